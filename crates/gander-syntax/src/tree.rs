@@ -1,0 +1,173 @@
+//! Where nodes live: one vector for each kind, addressed by typed 32-bit numbers.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::marker::PhantomData;
+use std::num::NonZeroU32;
+use std::ops::Index;
+
+use crate::ast::*;
+
+/// Names one `T` in a [`Tree`].
+pub struct Id<T>(NonZeroU32, PhantomData<fn() -> T>);
+
+impl<T> Id<T> {
+    /// Counts from zero within its kind, for indexing tables beside the tree.
+    #[inline]
+    pub const fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
+}
+
+/// Names a run of `T`s in a [`Tree`].
+pub struct List<T> {
+    start: u32,
+    len: u32,
+    kind: PhantomData<fn() -> T>,
+}
+
+impl<T> List<T> {
+    pub const EMPTY: List<T> = List { start: 0, len: 0, kind: PhantomData };
+
+    #[inline]
+    pub const fn len(self) -> usize {
+        self.len as usize
+    }
+
+    #[inline]
+    pub const fn is_empty(self) -> bool {
+        self.len == 0
+    }
+}
+
+/// A kind of thing that a [`Tree`] has a vector of.
+pub trait Stored: Copy {
+    fn all(tree: &Tree) -> &Vec<Self>;
+}
+
+macro_rules! tree {
+    ($($field:ident: $kind:ty,)*) => {
+        /// The nodes of one file or one function body.
+        #[derive(Clone, Debug, Default)]
+        pub struct Tree {
+            $($field: Vec<$kind>,)*
+        }
+
+        impl Tree {
+            /// Forgets all nodes, and keeps their memory.
+            pub fn clear(&mut self) {
+                $(self.$field.clear();)*
+            }
+        }
+
+        $(impl Stored for $kind {
+            #[inline]
+            fn all(tree: &Tree) -> &Vec<Self> {
+                &tree.$field
+            }
+        })*
+    };
+}
+
+tree! {
+    exprs: Node<Expr>,
+    stmts: Node<Stmt>,
+    expr_ids: ExprId,
+    stmt_ids: StmtId,
+    idents: Ident,
+    fields: Field,
+    case_clauses: CaseClause,
+    comm_clauses: CommClause,
+    import_specs: ImportSpec,
+    value_specs: ValueSpec,
+    type_specs: TypeSpec,
+    func_decls: FuncDecl,
+    directives: Directive,
+}
+
+const _: () = assert!(size_of::<Node<Expr>>() == 32 && size_of::<Node<Stmt>>() == 36);
+
+impl Tree {
+    /// One more than the largest [`Id::index`] of an expression.
+    #[inline]
+    pub fn expr_count(&self) -> usize {
+        self.exprs.len()
+    }
+
+    /// The expression inside any parentheses.
+    #[inline]
+    pub fn unparen(&self, mut expr: ExprId) -> ExprId {
+        while let Expr::Paren(inner) = self[expr].kind {
+            expr = inner;
+        }
+        expr
+    }
+}
+
+impl<T: Stored> Index<Id<T>> for Tree {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, id: Id<T>) -> &T {
+        &T::all(self)[id.index()]
+    }
+}
+
+impl<T: Stored> Index<List<T>> for Tree {
+    type Output = [T];
+
+    #[inline]
+    fn index(&self, list: List<T>) -> &[T] {
+        &T::all(self)[list.start as usize..list.start as usize + list.len()]
+    }
+}
+
+// Deriving these would demand the same of `T`.
+
+impl<T> Copy for Id<T> {}
+
+impl<T> Clone for Id<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Eq for Id<T> {}
+
+impl<T> PartialEq for Id<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl<T> Hash for Id<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+    }
+}
+
+impl<T> fmt::Debug for Id<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "#{}", self.index())
+    }
+}
+
+impl<T> Copy for List<T> {}
+
+impl<T> Clone for List<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Default for List<T> {
+    fn default() -> Self {
+        List::EMPTY
+    }
+}
+
+impl<T> fmt::Debug for List<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "#{}..{}", self.start, self.start + self.len)
+    }
+}

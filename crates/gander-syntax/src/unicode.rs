@@ -1,0 +1,26 @@
+//! Classes of characters, in the version of Unicode that a Go release uses: 15 up to Go 1.26, then 17.
+
+use unicode_17::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
+
+const _: () = assert!(unicode_15::UNICODE_VERSION.0 == 15 && unicode_17::UNICODE_VERSION.0 == 17);
+
+/// The first Go release with Unicode 17.
+const UNICODE_17_RELEASE: u32 = 27;
+
+/// Characters keep their broad class once assigned, so the older table only has to say which ones existed.
+fn is_assigned(c: char, release: u32) -> bool {
+    release >= UNICODE_17_RELEASE || unicode_15::get_general_category(c) != unicode_15::GeneralCategory::Unassigned
+}
+
+pub(crate) fn is_upper(c: char) -> bool {
+    c.is_ascii_uppercase() || !c.is_ascii() && c.general_category() == GeneralCategory::UppercaseLetter
+}
+
+/// Whether Go shows `c` as itself when it quotes text.
+pub(crate) fn is_printable(c: char, release: u32) -> bool {
+    if c.is_ascii() {
+        return !c.is_ascii_control();
+    }
+    is_assigned(c, release)
+        && !matches!(c.general_category_group(), GeneralCategoryGroup::Separator | GeneralCategoryGroup::Other)
+}
