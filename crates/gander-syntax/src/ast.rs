@@ -27,6 +27,7 @@ pub struct Ident {
 
 /// An expression or a type; the grammar cannot always tell which.
 #[derive(Clone, Copy, Debug)]
+#[rustfmt::skip]
 pub enum Expr {
     /// Stands in for something that did not parse.
     Bad,
@@ -131,6 +132,7 @@ pub struct Field {
 }
 
 #[derive(Clone, Copy, Debug)]
+#[rustfmt::skip]
 pub enum Stmt {
     Empty,
     Labeled { label: Ident, stmt: StmtId },

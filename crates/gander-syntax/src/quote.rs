@@ -51,6 +51,13 @@ pub fn quote(bytes: &[u8]) -> String {
     text
 }
 
+/// A rune literal for `c`, as `strconv.QuoteRune` writes it.
+pub(crate) fn quote_rune(c: char) -> String {
+    let mut text = String::from('\'');
+    push_escaped(&mut text, c, '\'');
+    text + "'"
+}
+
 fn push_escaped(text: &mut String, c: char, delimiter: char) {
     /// Escaping a newer character is harmless, so one version of Unicode serves all releases.
     const RELEASE: u32 = 26;

@@ -31,8 +31,7 @@ impl Span {
 }
 
 impl Ident {
-    /// The bytes of the name. One that stands in for a missing name covers whatever is there instead, which may be
-    /// the end of the file.
+    /// The bytes of the name. One that stands in for a missing name covers a byte of whatever is there instead.
     pub fn span(self) -> Span {
         Span::new(self.start, self.start + self.name.as_str().len() as u32)
     }

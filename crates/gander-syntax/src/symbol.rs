@@ -43,6 +43,11 @@ impl Symbol {
         TABLE.intern(text.as_bytes())
     }
 
+    /// Spares the scanner from validating a name that is already known.
+    pub(crate) fn intern_utf8(text: &[u8]) -> Symbol {
+        TABLE.intern(text)
+    }
+
     #[inline]
     pub fn as_str(self) -> &'static str {
         TABLE.texts[self.index()]

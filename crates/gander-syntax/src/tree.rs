@@ -43,6 +43,7 @@ impl<T> List<T> {
 /// A kind of thing that a [`Tree`] has a vector of.
 pub trait Stored: Copy {
     fn all(tree: &Tree) -> &Vec<Self>;
+    fn all_mut(tree: &mut Tree) -> &mut Vec<Self>;
 }
 
 macro_rules! tree {
@@ -64,6 +65,11 @@ macro_rules! tree {
             #[inline]
             fn all(tree: &Tree) -> &Vec<Self> {
                 &tree.$field
+            }
+
+            #[inline]
+            fn all_mut(tree: &mut Tree) -> &mut Vec<Self> {
+                &mut tree.$field
             }
         })*
     };
@@ -101,6 +107,48 @@ impl Tree {
             expr = inner;
         }
         expr
+    }
+
+    /// The offset at which the compiler reports an expression as a whole. That is mostly where it starts, but it is
+    /// the bracket of a slice expression and the parameter list of a function type.
+    pub fn reported_start(&self, mut expr: ExprId) -> u32 {
+        loop {
+            expr = match self[expr].kind {
+                Expr::TypeGuard { binding: Some(binding), .. } => return binding.start,
+                Expr::Composite { ty: Some(first), .. }
+                | Expr::KeyValue { key: first, .. }
+                | Expr::Selector { base: first, .. }
+                | Expr::Index { base: first, .. }
+                | Expr::Assert { base: first, .. }
+                | Expr::TypeGuard { base: first, .. }
+                | Expr::Binary { left: first, .. }
+                | Expr::Call { callee: first, .. } => first,
+                _ => return self[expr].anchor,
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn add<T: Stored>(&mut self, node: T) -> Id<T> {
+        let all = T::all_mut(self);
+        let id = Id(NonZeroU32::MIN.saturating_add(all.len() as u32), PhantomData);
+        all.push(node);
+        id
+    }
+
+    #[inline(always)]
+    pub(crate) fn add_list<T: Stored>(&mut self, items: &[T]) -> List<T> {
+        let all = T::all_mut(self);
+        let start = all.len() as u32;
+        match items {
+            [only] => all.push(*only),
+            _ => all.extend_from_slice(items),
+        }
+        List { start, len: items.len() as u32, kind: PhantomData }
+    }
+
+    pub(crate) fn get_mut<T: Stored>(&mut self, id: Id<T>) -> &mut T {
+        &mut T::all_mut(self)[id.index()]
     }
 }
 

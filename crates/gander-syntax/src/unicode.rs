@@ -12,8 +12,24 @@ fn is_assigned(c: char, release: u32) -> bool {
     release >= UNICODE_17_RELEASE || unicode_15::get_general_category(c) != unicode_15::GeneralCategory::Unassigned
 }
 
+pub(crate) fn is_letter(c: char, release: u32) -> bool {
+    c.general_category_group() == GeneralCategoryGroup::Letter && is_assigned(c, release)
+}
+
+pub(crate) fn is_digit(c: char, release: u32) -> bool {
+    c.general_category() == GeneralCategory::DecimalNumber && is_assigned(c, release)
+}
+
 pub(crate) fn is_upper(c: char) -> bool {
     c.is_ascii_uppercase() || !c.is_ascii() && c.general_category() == GeneralCategory::UppercaseLetter
+}
+
+/// `U+0041 'A'`, as Go's `%#U` writes it.
+pub(crate) fn describe(code: u32, release: u32) -> String {
+    match char::from_u32(code).filter(|&c| is_printable(c, release)) {
+        Some(c) => format!("U+{code:04X} '{c}'"),
+        None => format!("U+{code:04X}"),
+    }
 }
 
 /// Whether Go shows `c` as itself when it quotes text.
