@@ -1,0 +1,92 @@
+//! The project's chores, the same on every system: `cargo xtask TASK`.
+
+mod dist;
+mod go;
+mod test;
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+
+use crate::go::Go;
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+const ARCHIVE_SUFFIX: &str = if cfg!(windows) { "zip" } else { "tar.gz" };
+
+const USAGE: &str = "usage: cargo xtask TASK
+
+  example  Build gander and check examples/hello
+  test     Run the Rust tests, then compare gander with the Go compiler
+  dist     Build a release archive for this machine
+  goroot   Print where the Go toolchain for the tests is
+
+Tasks use the Go on PATH. Where there is none that will do, they install one in the build folder.";
+
+fn main() -> ExitCode {
+    let arguments: Vec<_> = env::args_os().skip(1).collect();
+    let outcome = match arguments.as_slice() {
+        [task] if task == "example" => example(),
+        [task] if task == "test" => test::all(),
+        [task] if task == "dist" => dist::archive(),
+        [task] if task == "goroot" => Go::for_tests().map(|go| println!("{}", go.root.display())),
+        _ => {
+            eprintln!("{USAGE}");
+            return ExitCode::from(2);
+        }
+    };
+    if let Err(error) = outcome {
+        eprintln!("xtask: {error}");
+        return ExitCode::FAILURE;
+    }
+    ExitCode::SUCCESS
+}
+
+fn example() -> Result {
+    let go = Go::any()?;
+    let gander = build_gander("quick")?;
+    run(go.command(gander).args(["check", "-C", "examples/hello", "./..."]))?;
+    eprintln!("examples/hello has no errors. Add one and run this again.");
+    Ok(())
+}
+
+/// Returns the path of the binary.
+fn build_gander(profile: &str) -> Result<PathBuf> {
+    run(command(env!("CARGO")).args(["build", "--locked", "--package", "gander-cli", "--profile", profile]))?;
+    Ok(build_folder()?.join(profile).join(executable("gander")))
+}
+
+fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("this crate is crates/xtask")
+}
+
+/// Cargo's target folder, wherever the user's settings put it: this program runs from its `debug`.
+fn build_folder() -> Result<PathBuf> {
+    Ok(env::current_exe()?.ancestors().nth(2).ok_or("run this as `cargo xtask`")?.to_owned())
+}
+
+fn executable(name: &str) -> String {
+    format!("{name}{}", env::consts::EXE_SUFFIX)
+}
+
+/// A command that runs at the top of the repository.
+fn command(program: impl AsRef<std::ffi::OsStr>) -> Command {
+    let mut command = Command::new(program);
+    command.current_dir(repository());
+    command
+}
+
+/// Shows the command, runs it, and fails unless it succeeds.
+fn run(command: &mut Command) -> Result {
+    let program = command.get_program().display().to_string();
+    let arguments: Vec<_> = command.get_args().map(|argument| argument.to_string_lossy()).collect();
+    eprintln!("$ {program} {}", arguments.join(" "));
+    let status = command.status().map_err(|error| format!("cannot run {program}: {error}"))?;
+    if status.success() { Ok(()) } else { Err(format!("{program} failed ({status})").into()) }
+}
+
+/// What the command prints, if it can be run and succeeds.
+fn output(command: &mut Command) -> Option<String> {
+    let output = command.output().ok().filter(|output| output.status.success())?;
+    Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+}
