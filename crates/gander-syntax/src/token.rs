@@ -24,9 +24,9 @@ macro_rules! token_kinds {
             }
 
             /// The keyword with this text, or else `Name`.
-            pub(crate) fn of_word(text: &str) -> TokenKind {
+            pub(crate) fn of_word(text: &[u8]) -> TokenKind {
                 match text {
-                    $($word => TokenKind::$keyword,)*
+                    $(_ if text == $word.as_bytes() => TokenKind::$keyword,)*
                     _ => TokenKind::Name,
                 }
             }
@@ -97,14 +97,11 @@ token_kinds! {
 impl TokenKind {
     #[inline]
     pub const fn literal_kind(self) -> Option<LiteralKind> {
-        match self {
-            TokenKind::Int => Some(LiteralKind::Int),
-            TokenKind::Float => Some(LiteralKind::Float),
-            TokenKind::Imaginary => Some(LiteralKind::Imaginary),
-            TokenKind::Rune => Some(LiteralKind::Rune),
-            TokenKind::String => Some(LiteralKind::String),
-            _ => None,
-        }
+        use LiteralKind::*;
+        // The literal tokens are declared in this order. A `match` would become an indirect jump.
+        const KINDS: [LiteralKind; 5] = [Int, Float, Imaginary, Rune, String];
+        let index = (self as usize).wrapping_sub(TokenKind::Int as usize);
+        if index < KINDS.len() { Some(KINDS[index]) } else { None }
     }
 
     /// Whether a semicolon is inserted when this token is the last on its line.

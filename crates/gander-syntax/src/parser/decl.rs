@@ -324,8 +324,10 @@ impl Parser<'_> {
         if !self.at(LeftBrace) {
             return Body::Missing;
         }
-        // A directive in the signature would go to the first statement.
+        // A directive in the signature would go to the first statement. After an error, looking for the end of each
+        // body could read the rest of the file each time.
         if self.scanner.options.skip_bodies
+            && self.scanner.errors.list.is_empty()
             && !self.scanner.directives.any_waiting()
             && let Some(span) = self.scanner.skip_block()
         {

@@ -34,7 +34,7 @@ pub(super) fn load<const N: usize>(source: &[u8], at: usize) -> [u8; N] {
         std::array::from_fn(|i| source.get(at + i).copied().unwrap_or(0))
     }
     let spare;
-    *match source.get(at..).and_then(<[u8]>::first_chunk) {
+    *match source.get(at..at + N).and_then(<[u8]>::first_chunk) {
         Some(bytes) => bytes,
         None => {
             spare = padded(source, at);
@@ -47,6 +47,12 @@ impl Chunk {
     #[inline(always)]
     pub fn new(bytes: [u8; WIDTH]) -> Chunk {
         Chunk(wide::bytemuck::cast(bytes))
+    }
+
+    #[inline(always)]
+    pub fn starting(bytes: &[u8; WIDTH + 2]) -> Chunk {
+        let [first @ .., _, _] = *bytes;
+        Chunk::new(first)
     }
 
     #[inline(always)]
@@ -67,8 +73,23 @@ impl Chunk {
     /// ASCII letters, digits and the underscore.
     #[inline(always)]
     pub fn name_bytes(self) -> Matches {
-        let lower_case = Chunk(self.0 | i8x16::splat(0x20));
-        lower_case.between(b'a', b'z') | self.between(b'0', b'9') | self.any_of(*b"_")
+        self.lower_case().between(b'a', b'z') | self.digits() | self.any_of(*b"_")
+    }
+
+    #[inline(always)]
+    pub fn digits(self) -> Matches {
+        self.between(b'0', b'9')
+    }
+
+    #[inline(always)]
+    pub fn hex_digits(self) -> Matches {
+        self.lower_case().between(b'a', b'f') | self.digits()
+    }
+
+    /// Right for letters, and turns nothing else into one.
+    #[inline(always)]
+    fn lower_case(self) -> Chunk {
+        Chunk(self.0 | i8x16::splat(0x20))
     }
 
     #[inline(always)]
@@ -84,6 +105,12 @@ impl Matches {
     #[inline(always)]
     pub fn bits(self) -> u32 {
         self.0.to_bitmask()
+    }
+
+    /// How many bytes from the first have passed.
+    #[inline(always)]
+    pub fn run(self) -> usize {
+        self.bits().trailing_ones() as usize
     }
 }
 

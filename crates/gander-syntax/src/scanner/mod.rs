@@ -1,16 +1,33 @@
 //! Bytes to tokens, one at a time, as the parser asks for them.
 //!
 //! The current token lives in the scanner's fields, and nothing is allocated for it. Names, blanks, strings and
-//! comments are measured sixteen bytes at a time.
+//! comments are measured sixteen bytes at a time. [`Scanner::any_token`] defines the language of tokens, and the
+//! `common` module is a shortcut in front of it.
 //!
 //! There is no separate pass over the encoding. NUL, invalid UTF-8 and stray byte order marks are reported where they
 //! are met and then count as absent, as in the compiler. Reading past the end gives zero bytes, so one test on a byte
 //! finds all the unusual cases: the end, NUL and anything beyond ASCII.
 
+/// An array with a value for each byte, computed at compile time.
+macro_rules! table {
+    (|$byte:ident| $value:expr) => {{
+        let $byte = 0u8;
+        let mut table = [$value; 256];
+        let mut $byte = 0u8;
+        while $byte < u8::MAX {
+            $byte += 1;
+            table[$byte as usize] = $value;
+        }
+        table
+    }};
+}
+
 mod chunk;
 mod comment;
+mod common;
 mod name;
 mod number;
+mod operator;
 mod skip;
 mod string;
 
@@ -18,40 +35,20 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use self::chunk::{Chunk, find};
+use self::common::{Ahead, Class};
 use self::name::NameCache;
+use self::operator::{FORMS, SINGLES};
 use crate::directive::Directives;
 use crate::error::Errors;
 use crate::{BinaryOp, LineDirective, Options, Span, Symbol, TokenKind, unicode};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-/// For each byte, the token that it is by itself, `Name` if it starts one, or else `Eof`.
-const SIMPLE_TOKENS: [TokenKind; 256] = {
-    let mut table = [TokenKind::Eof; 256];
-    let mut byte = 0;
-    while byte < table.len() {
-        table[byte] = match byte as u8 {
-            b'a'..=b'z' | b'A'..=b'Z' | b'_' => TokenKind::Name,
-            b'(' => TokenKind::LeftParen,
-            b'[' => TokenKind::LeftBracket,
-            b'{' => TokenKind::LeftBrace,
-            b')' => TokenKind::RightParen,
-            b']' => TokenKind::RightBracket,
-            b'}' => TokenKind::RightBrace,
-            b',' => TokenKind::Comma,
-            b';' => TokenKind::Semicolon,
-            b'~' => TokenKind::Tilde,
-            _ => TokenKind::Eof,
-        };
-        byte += 1;
-    }
-    table
-};
-
 pub(crate) struct Scanner<'a> {
     pub source: &'a [u8],
     /// The next byte to read.
     at: usize,
+    ahead: Ahead,
     pub token: TokenKind,
     pub start: u32,
     /// Where the token before this one ended.
@@ -77,6 +74,7 @@ impl<'a> Scanner<'a> {
         Scanner {
             source,
             at: start as usize,
+            ahead: Ahead { start, class: Class::Other },
             token: TokenKind::Eof,
             start,
             previous_end: start,
@@ -101,37 +99,19 @@ impl<'a> Scanner<'a> {
 
     /// Drops the rest of the file.
     pub fn jump_to_end(&mut self) {
-        self.at = self.source.len();
-        self.token = TokenKind::Eof;
+        self.finish(TokenKind::Eof, self.source.len());
     }
 
-    /// Moves to the next token.
-    pub fn next(&mut self) {
-        let mut at = self.at;
-        self.previous_end = at as u32;
+    /// Scans any token at all, and passes the blanks and comments before it.
+    #[inline(never)]
+    fn any_token(&mut self) {
+        self.at = self.ahead.start as usize;
         loop {
-            // Whether there is one space is hard to predict, so this does not branch on it.
-            at += usize::from(self.byte(at) == b' ');
-            let byte = self.byte(at);
-            self.start = at as u32;
-            match SIMPLE_TOKENS[usize::from(byte)] {
-                TokenKind::Name => return self.name(at),
-                TokenKind::Eof => {}
-                token => return self.finish(token, at + 1),
-            }
-            if byte == b'\n' {
-                at = self.after_white_space(at + 1);
-                if self.token.can_end_statement() {
-                    return self.finish(TokenKind::Semicolon, at);
-                }
-            } else if byte == b'.' && SIMPLE_TOKENS[usize::from(self.byte(at + 1))] == TokenKind::Name {
-                return self.finish(TokenKind::Dot, at + 1);
-            } else {
-                self.at = at + 1;
-                match self.other_token(byte) {
-                    Some(token) => return self.token = token,
-                    None => at = self.at,
-                }
+            self.start = self.at as u32;
+            let first = self.byte(self.at);
+            self.at += 1;
+            if let Some(token) = self.token_starting_with(first) {
+                return self.finish(token, self.at);
             }
         }
     }
@@ -140,81 +120,34 @@ impl<'a> Scanner<'a> {
     fn finish(&mut self, token: TokenKind, end: usize) {
         self.token = token;
         self.at = end;
+        self.ahead = Ahead::new(end, self.byte(end), self.byte(end + 1));
     }
 
+    /// `first` has been read. Blanks, comments and stray characters give no token.
     #[inline(always)]
-    fn after_white_space(&self, at: usize) -> usize {
-        find(self.source, at, |chunk| !chunk.any_of(*b" \t\n\r"))
-    }
-
-    /// Scans what starts with `byte`, which has been read. Blanks, comments and stray characters give no token.
-    #[inline(never)]
-    fn other_token(&mut self, byte: u8) -> Option<TokenKind> {
-        use BinaryOp::*;
-        Some(match byte {
+    fn token_starting_with(&mut self, first: u8) -> Option<TokenKind> {
+        match first {
+            b'\n' => {
+                self.at = find(self.source, self.at, |chunk| !chunk.any_of(*b" \t\r\n"));
+                self.token.can_end_statement().then_some(TokenKind::Semicolon)
+            }
             b' ' | b'\t' | b'\r' => {
                 self.at = find(self.source, self.at, |chunk| !chunk.any_of(*b" \t\r"));
-                return None;
+                None
             }
-            b'0'..=b'9' => self.number(byte),
-            b'"' => self.interpreted_string(),
-            b'`' => self.raw_string(),
-            b'\'' => self.rune(),
-            b'.' => self.after_dot(),
-            b':' if self.eat(b'=') => TokenKind::Define,
-            b':' => TokenKind::Colon,
-            b'=' if self.eat(b'=') => self.operator(Eq, TokenKind::Operator),
-            b'=' => TokenKind::Assign,
-            b'!' if self.eat(b'=') => self.operator(Ne, TokenKind::Operator),
-            b'!' => TokenKind::Not,
-            b'+' if self.eat(b'+') => self.operator(Add, TokenKind::IncDec),
-            b'+' => self.arithmetic(Add),
-            b'-' if self.eat(b'-') => self.operator(Sub, TokenKind::IncDec),
-            b'-' => self.arithmetic(Sub),
-            b'*' if self.eat(b'=') => self.operator(Mul, TokenKind::AssignOp),
-            b'*' => self.operator(Mul, TokenKind::Star),
-            b'/' if self.eat(b'/') => return self.line_comment(),
-            b'/' if self.eat(b'*') => return self.general_comment(),
-            b'/' => self.arithmetic(Div),
-            b'%' => self.arithmetic(Rem),
-            b'^' => self.arithmetic(Xor),
-            b'&' if self.eat(b'&') => self.operator(AndAnd, TokenKind::Operator),
-            b'&' if self.eat(b'^') => self.arithmetic(AndNot),
-            b'&' => self.arithmetic(And),
-            b'|' if self.eat(b'|') => self.operator(OrOr, TokenKind::Operator),
-            b'|' => self.arithmetic(Or),
-            b'<' if self.eat(b'=') => self.operator(Le, TokenKind::Operator),
-            b'<' if self.eat(b'<') => self.arithmetic(Shl),
-            b'<' if self.eat(b'-') => TokenKind::Arrow,
-            b'<' => self.operator(Lt, TokenKind::Operator),
-            b'>' if self.eat(b'=') => self.operator(Ge, TokenKind::Operator),
-            b'>' if self.eat(b'>') => self.arithmetic(Shr),
-            b'>' => self.operator(Gt, TokenKind::Operator),
-            _ => return self.unusual_token(),
-        })
-    }
-
-    #[inline(always)]
-    fn operator(&mut self, op: BinaryOp, token: TokenKind) -> TokenKind {
-        self.op = op;
-        token
-    }
-
-    /// An operator that has an assigning form.
-    #[inline(always)]
-    fn arithmetic(&mut self, op: BinaryOp) -> TokenKind {
-        self.op = op;
-        if self.eat(b'=') { TokenKind::AssignOp } else { TokenKind::Operator }
-    }
-
-    fn after_dot(&mut self) -> TokenKind {
-        if self.peek().is_ascii_digit() {
-            self.number(b'.')
-        } else if self.source[self.at..].starts_with(b"..") {
-            self.at += 2;
-            TokenKind::Ellipsis
-        } else {
-            TokenKind::Dot
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' => Some(self.word()),
+            b'0'..=b'9' => Some(self.number(first)),
+            b'"' => Some(self.interpreted_string()),
+            b'`' => Some(self.raw_string()),
+            b'\'' => Some(self.rune()),
+            b'.' => Some(self.after_dot()),
+            b'/' if self.eat(b'/') => self.line_comment(),
+            b'/' if self.eat(b'*') => self.general_comment(),
+            _ => match (SINGLES[usize::from(first)], FORMS[usize::from(first)]) {
+                (_, Some(forms)) => Some(self.operator(first, forms)),
+                (TokenKind::Eof, None) => self.unusual_token(),
+                (single, None) => Some(single),
+            },
         }
     }
 

@@ -9,7 +9,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxBuildHasher;
 
-use super::chunk::{Chunk, WIDTH, find, load};
+use super::chunk::{WIDTH, find, load};
+use super::common::Window;
 use super::{Scanner, is_unusual};
 use crate::{Symbol, TokenKind, unicode};
 
@@ -79,18 +80,24 @@ impl NameCache {
 impl Scanner<'_> {
     /// Scans a word that starts with an ASCII letter.
     #[inline(always)]
-    pub(super) fn name(&mut self, start: usize) {
-        let Some(&bytes) = self.source.get(start..).and_then(<[u8]>::first_chunk) else { return self.long_name() };
-        let len = (!Chunk::new(bytes).name_bytes().bits()).trailing_zeros() as usize;
-        if len >= WIDTH || is_unusual(self.source[start + len]) {
-            return self.long_name();
+    pub(super) fn word(&mut self) -> TokenKind {
+        let start = self.start as usize;
+        self.at = find(self.source, start, |chunk| !chunk.name_bytes());
+        if self.source.get(self.at).is_some_and(|&byte| is_unusual(byte)) {
+            return self.unicode_name();
         }
-        self.at = start + len;
-        self.short_word(bytes, len);
+        if self.at - start >= WIDTH {
+            self.name = self.names.long_word(&self.source[start..self.at]);
+            return TokenKind::Name;
+        }
+        self.short_word(&load(self.source, start), self.at - start);
+        self.token
     }
 
+    /// Makes the word that has just been passed the token. It is the first `len` bytes of `window`.
     #[inline(always)]
-    fn short_word(&mut self, bytes: [u8; WIDTH], len: usize) {
+    pub(super) fn short_word(&mut self, window: &Window, len: usize) {
+        let [bytes @ .., _, _] = *window;
         let ([low, high], [low_mask, high_mask]) = (halves(u128::from_le_bytes(bytes)), KEY_MASKS[len]);
         let (low, high) = (low & low_mask, high & high_mask);
         let word = self.names.short_slot([low, high]).get();
@@ -104,23 +111,8 @@ impl Scanner<'_> {
     #[inline(never)]
     fn new_short_word(&mut self, low: u64, high: u64) {
         self.name = Symbol::intern_utf8(&self.source[self.start as usize..self.at]);
-        self.token = TokenKind::of_word(self.name.as_str());
+        self.token = TokenKind::of_word(&self.source[self.start as usize..self.at]);
         self.names.short_slot([low, high]).set(ShortWord { key: [low, high], symbol: self.name, token: self.token });
-    }
-
-    /// Also takes words near the end of the file, and those that go on beyond ASCII.
-    #[inline(never)]
-    fn long_name(&mut self) {
-        let start = self.start as usize;
-        self.at = find(self.source, start, |chunk| !chunk.name_bytes());
-        if self.source.get(self.at).is_some_and(|&byte| is_unusual(byte)) {
-            self.token = self.unicode_name();
-        } else if self.at - start < WIDTH {
-            self.short_word(load(self.source, start), self.at - start);
-        } else {
-            self.name = self.names.long_word(&self.source[start..self.at]);
-            self.token = TokenKind::Name;
-        }
     }
 
     /// Scans the rest of a name. Every character beyond ASCII counts as part of it, rightly or not.

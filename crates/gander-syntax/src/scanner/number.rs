@@ -41,35 +41,9 @@ pub(super) fn radix_name(radix: u32) -> &'static str {
 
 impl Scanner<'_> {
     /// `first` has been read: a digit, or a dot with a digit after it.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn number(&mut self, first: u8) -> TokenKind {
         self.malformed = false;
-        if let Some(end) = self.plain_integer_end(first) {
-            self.at = end;
-            return TokenKind::Int;
-        }
-        self.any_number(first)
-    }
-
-    /// Most numbers are decimal or hexadecimal digits and nothing else.
-    #[inline(always)]
-    fn plain_integer_end(&self, first: u8) -> Option<usize> {
-        let run = |from: usize, is_digit: fn(&u8) -> bool| {
-            from + self.source[from..].iter().take_while(|byte| is_digit(byte)).count()
-        };
-        let end = match first {
-            b'0' if self.byte(self.at) == b'x' && self.byte(self.at + 1).is_ascii_hexdigit() => {
-                run(self.at + 2, u8::is_ascii_hexdigit)
-            }
-            b'0' => self.at,
-            b'.' => return None,
-            _ => run(self.at, u8::is_ascii_digit),
-        };
-        matches!(self.byte(end), b'\t'..=b'-' | b':' | b';' | b']' | b'}').then_some(end)
-    }
-
-    #[inline(never)]
-    fn any_number(&mut self, first: u8) -> TokenKind {
         let prefix = if first == b'0' { self.prefix() } else { Prefix::None };
         let has_fraction = self.mantissa(first, prefix);
         let has_exponent = self.exponent(prefix);
