@@ -1,0 +1,53 @@
+//! Which package an import means, and whether its importer may have it.
+
+use std::borrow::Cow;
+
+use super::table::Slot;
+use crate::module::Modules;
+use crate::paths;
+
+/// The import path of a package made of files named on the command line.
+pub(super) const NAMED_FILES_PATH: &str = "command-line-arguments";
+
+/// GOROOT's packages have their own copies of other modules, which are distinct packages.
+pub(super) fn actual_path<'a>(importer: &str, importer_is_std: bool, written: &'a str) -> Cow<'a, str> {
+    if !importer_is_std || paths::looks_standard(written) || paths::is_relative(written) {
+        return written.into();
+    }
+    paths::join(if paths::is_within(importer, "cmd") { "cmd/vendor" } else { "vendor" }, written).into()
+}
+
+/// Checks the rules about `vendor` and `internal` for an import written as `written`.
+///
+/// See <https://pkg.go.dev/cmd/go#hdr-Internal_packages>.
+pub(super) fn check_visible(
+    modules: &Modules<'_>,
+    importer: &Slot,
+    written: &str,
+    imported: &Slot,
+) -> Result<(), String> {
+    if let Some(start) = last_element(written, "vendor").filter(|&start| written.len() > start + "vendor".len()) {
+        return Err(format!("{written} must be imported as {}", &written[start + "vendor/".len()..]));
+    }
+    let path = &*imported.import_path;
+    let Some(start) = last_element(path, "internal") else { return Ok(()) };
+    let owner = path[..start].trim_end_matches('/');
+    let (importer_path, importer_is_std) = match importer.named_files {
+        None => (Cow::Borrowed(&*importer.import_path), importer.location.is_std),
+        Some(_) => match modules.import_path_of(&importer.location.dir) {
+            Some((path, module)) => (path.into(), module.is_none()),
+            None => (".".into(), false),
+        },
+    };
+    if paths::is_within(&importer_path, owner) && (importer_is_std || !imported.location.is_std) {
+        return Ok(());
+    }
+    Err(format!("use of internal package {path} not allowed"))
+}
+
+/// Where the last element of `path` that equals `name` starts.
+fn last_element(path: &str, name: &str) -> Option<usize> {
+    let is_element =
+        |&start: &usize| (start == 0 || path[..start].ends_with('/')) && paths::is_within(&path[start..], name);
+    path.rmatch_indices(name).map(|(start, _)| start).find(is_element)
+}

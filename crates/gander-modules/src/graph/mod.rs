@@ -1,0 +1,186 @@
+//! The packages of a load and the imports between them.
+//!
+//! A load has four steps: `patterns` finds the roots; `traversal` follows imports on all cores,
+//! with `select` choosing each directory's files and `draft` turning them into packages; `link`
+//! cuts cycles and derives the variants for tests; and the module files are checked against what
+//! was imported.
+//!
+//! Packages of GOROOT that no pattern or overlay names are *trusted*. The traversal stops at
+//! them, and each is read when it is first asked for. That takes one once-lock, under which no
+//! other package is loaded and no rayon job is run, so any thread may ask at any time. If some
+//! package of GOROOT is not trusted, though, trusted ones may lead back to it, and all are read
+//! at once.
+
+mod cgo;
+mod draft;
+mod embed;
+mod importing;
+mod link;
+mod package;
+mod patterns;
+mod select;
+mod table;
+mod traversal;
+mod wildcard;
+
+use std::io;
+use std::path::Path;
+
+pub use cgo::Generated;
+pub use package::{Embed, GoFile, ImportTarget, Imports, Package, PackageId, TestFunction, Variant};
+pub use select::{LeftOut, Reason};
+
+use crate::environment::Build;
+use crate::error::Stop;
+use crate::module::{Failure, Modules};
+use crate::{Error, Problem, ProblemKind, Target, Toolchain};
+use table::Table;
+
+/// The result of [`load`](crate::load). All of its methods may be called from any thread.
+pub struct Graph {
+    build: Build,
+    loaded: Loaded,
+    generated: cgo::Outputs,
+}
+
+/// The outcome of one attempt to load.
+#[derive(Default)]
+pub(crate) struct Loaded {
+    table: Table,
+    roots: Vec<PackageId>,
+    /// Every package that is read already, each after its imports.
+    order: Vec<PackageId>,
+    to_check: Vec<PackageId>,
+    problems: Vec<Problem>,
+    warnings: Vec<String>,
+    /// A module that was needed, but is not in the module cache.
+    pub not_downloaded: Option<String>,
+}
+
+pub(crate) fn load(build: &Build, patterns: &[&str]) -> Result<Loaded, Error> {
+    match try_load(build, patterns) {
+        Ok(loaded) => Ok(loaded),
+        Err(Stop::Error(error)) => Err(error),
+        Err(Stop::Problems(problems)) => Ok(Loaded { problems, ..Loaded::default() }),
+        Err(Stop::NotDownloaded(module)) => {
+            let problems = vec![Failure::NotDownloaded(module.clone()).into_problem()];
+            Ok(Loaded { problems, not_downloaded: Some(module), ..Loaded::default() })
+        }
+    }
+}
+
+fn try_load(build: &Build, patterns: &[&str]) -> Result<Loaded, Stop> {
+    let modules = Modules::new(build)?;
+    let patterns::Matches { roots, mut problems, warnings } = patterns::expand(build, &modules, patterns)?;
+    let traversed = traversal::traverse(build, &modules, roots)?;
+    let traversal::Traversed { table, roots, drafts, not_downloaded } = traversed;
+    // Without every module at hand, a verdict on go.mod would be premature.
+    if not_downloaded.is_none() {
+        problems.extend(modules.inconsistency(&traversal::used_modules(&drafts, &roots)));
+    }
+    problems.extend(table.case_collision());
+
+    let (roots, order) = link::link(&table, drafts, &roots);
+    let to_check = order.iter().copied().filter(|&id| !table.slot(id).is_trusted).collect();
+    Ok(Loaded { table, roots, order, to_check, problems, warnings, not_downloaded })
+}
+
+impl Loaded {
+    /// Whether a problem is of the kind that a change to go.mod or go.sum can mend.
+    pub fn may_need_module_changes(&self) -> bool {
+        let packages = self.to_check.iter().filter_map(|&id| self.table.slot(id).package.get());
+        let mut problems = self.problems.iter().chain(packages.flat_map(|package| &package.problems));
+        problems.any(|problem| matches!(problem.kind, ProblemKind::Import | ProblemKind::Module))
+    }
+}
+
+impl Graph {
+    pub(crate) fn new(build: Build, loaded: Loaded) -> Self {
+        Self { build, loaded, generated: cgo::Outputs::default() }
+    }
+
+    /// The matched packages in the order of the patterns, each followed by its variants
+    /// [`Variant::WithTests`] and [`Variant::ExternalTest`], if it has them.
+    /// There are none if [`Self::problems`] kept the load from starting.
+    pub fn roots(&self) -> &[PackageId] {
+        &self.loaded.roots
+    }
+
+    /// Every package that is not trusted, each after those that it imports, directly or through
+    /// trusted ones. The order is the same on every run.
+    pub fn packages_to_check(&self) -> &[PackageId] {
+        &self.loaded.to_check
+    }
+
+    /// [`Self::packages_to_check`], and in their due places the trusted packages that may lead to
+    /// one of them. Any other package imports only trusted packages.
+    pub fn dependency_order(&self) -> &[PackageId] {
+        &self.loaded.order
+    }
+
+    /// Reads a trusted package the first time, which gives ids to the packages that it imports.
+    pub fn package(&self, id: PackageId) -> &Package {
+        let slot = self.loaded.table.slot(id);
+        slot.package.get_or_init(|| traversal::trusted_package(&self.build, &self.loaded.table, slot))
+    }
+
+    /// How many ids there are so far. It grows as trusted packages are read.
+    pub fn package_count(&self) -> usize {
+        self.loaded.table.len()
+    }
+
+    /// Whether the package is taken to be valid, being GOROOT's or an intermediate copy of such.
+    /// Does not read it.
+    pub fn is_trusted(&self, id: PackageId) -> bool {
+        self.loaded.table.slot(id).is_trusted
+    }
+
+    /// Does not read the package.
+    pub fn import_path(&self, id: PackageId) -> &str {
+        &self.loaded.table.slot(id).import_path
+    }
+
+    /// Problems of module files and patterns. Those of packages are in [`Package::problems`].
+    pub fn problems(&self) -> &[Problem] {
+        &self.loaded.problems
+    }
+
+    /// What go would mention without failing, such as one of several patterns matching nothing.
+    pub fn warnings(&self) -> &[String] {
+        &self.loaded.warnings
+    }
+
+    pub fn target(&self) -> &Target {
+        &self.build.tags.target
+    }
+
+    pub fn is_cgo_enabled(&self) -> bool {
+        self.build.tags.cgo
+    }
+
+    pub fn toolchain(&self) -> &Toolchain {
+        &self.build.toolchain
+    }
+
+    /// The absolute form of [`Config::dir`](crate::Config::dir).
+    pub fn dir(&self) -> &Path {
+        &self.build.dir
+    }
+
+    /// The contents of the file at an absolute path, as the overlay has them.
+    pub fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.build.files.read(path)
+    }
+
+    /// The Go files in the package's directory that neither it nor its tests have, with the reasons.
+    pub fn left_out(&self, id: PackageId) -> Vec<LeftOut> {
+        let slot = self.loaded.table.slot(id);
+        let with_tests =
+            self.build.tests && self.roots().iter().any(|&root| self.package(root).dir == slot.location.dir);
+        if slot.named_files.is_some() {
+            Vec::new()
+        } else {
+            select::left_out(&self.build, &slot.location.dir, with_tests)
+        }
+    }
+}

@@ -1,0 +1,304 @@
+//! Chooses the files of a directory that belong to its package on the target.
+//!
+//! See <https://pkg.go.dev/go/build#Context.Import>.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::environment::Build;
+use crate::paths::{self, quoted};
+use crate::source::{Directory, Fault, Header, Language, Source};
+use crate::{Problem, ProblemKind};
+
+/// A Go file that is not part of its directory's package.
+#[derive(Clone, Debug)]
+pub struct LeftOut {
+    pub path: Arc<Path>,
+    pub reason: Reason,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reason {
+    /// Its name starts with `_` or `.`.
+    Hidden,
+    /// Its name ends in another GOOS or GOARCH.
+    OtherPlatform,
+    /// This build constraint, in the syntax of `//go:build`, does not hold.
+    Constraint(String),
+    /// It imports `"C"`, and cgo is off.
+    NeedsCgo,
+    /// It says `package documentation`.
+    Documentation,
+    /// It is a test, and this package's tests are not wanted.
+    Test,
+    /// It cannot be read, or its constraint is malformed.
+    Broken,
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Hidden => "its name starts with _ or .",
+            Self::OtherPlatform => "its name is for another platform",
+            Self::Constraint(constraint) => return write!(f, "it needs //go:build {constraint}"),
+            Self::NeedsCgo => "it imports \"C\" and cgo is off",
+            Self::Documentation => "it is in package documentation",
+            Self::Test => "it is a test",
+            Self::Broken => "its build constraint cannot be read",
+        })
+    }
+}
+
+/// Which files are held to account, though they are not compiled.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Scrutiny {
+    /// No test is opened: GOROOT's are known to be sound.
+    WithoutTests,
+    /// The tests for this platform.
+    Tests,
+    /// Every Go file, as when go puts a directory in its index.
+    All,
+    /// The files were named on the command line, so constraints do not apply.
+    NamedFiles,
+}
+
+/// A file and its header.
+pub(super) type Chosen<'a> = (&'a Source, &'a Header);
+
+#[derive(Default)]
+pub(super) struct Selection<'a> {
+    /// Without any `_test` that only external tests add.
+    pub name: &'a str,
+    pub go: Vec<Chosen<'a>>,
+    pub internal_tests: Vec<Chosen<'a>>,
+    pub external_tests: Vec<Chosen<'a>>,
+    /// In languages other than Go.
+    pub others: Vec<&'a Source>,
+    pub problems: Vec<Problem>,
+    /// The file that gave `name`.
+    named_by: &'a str,
+}
+
+/// Why a file is not selected: a [`Reason`] without its text.
+enum Exclusion {
+    Hidden,
+    OtherPlatform,
+    Constraint,
+    NeedsCgo,
+    Documentation,
+    Broken,
+}
+
+/// Reads the header of `source` unless its name already rules it out.
+fn judge<'a>(build: &Build, source: &'a Source, is_named: bool) -> Result<&'a Header, Exclusion> {
+    if source.is_hidden() {
+        return Err(Exclusion::Hidden);
+    }
+    if !is_named && !build.tags.allow_file_name(&source.name) {
+        return Err(Exclusion::OtherPlatform);
+    }
+    let header = source.header(&build.files);
+    let holds = || header.constraint.as_ref().is_none_or(|constraint| constraint.holds(&|tag| build.tags.is_set(tag)));
+    match &header.fault {
+        Some(Fault::Unreadable(_) | Fault::RepeatedConstraint(_) | Fault::MalformedConstraint(_)) => {
+            Err(Exclusion::Broken)
+        }
+        _ if !is_named && !holds() => Err(Exclusion::Constraint),
+        _ if package_name(header) == "documentation" => Err(Exclusion::Documentation),
+        _ if !build.tags.cgo && !source.is_test() && header.import("C").is_some() => Err(Exclusion::NeedsCgo),
+        _ => Ok(header),
+    }
+}
+
+fn package_name(header: &Header) -> &str {
+    header.package.as_ref().map_or("", |name| &name.text)
+}
+
+fn go_sources(directory: &Directory) -> impl Iterator<Item = &Source> {
+    directory.sources.iter().filter(|source| source.language == Language::Go)
+}
+
+/// The package name in the first file that is selected, or broken, among the tests or the others.
+/// It reads as few headers as it can.
+pub(super) fn first_name<'a>(build: &Build, directory: &'a Directory, among_tests: bool) -> Option<&'a str> {
+    let mut candidates = go_sources(directory).filter(|source| source.is_test() == among_tests);
+    candidates.find_map(|source| match judge(build, source, false) {
+        Ok(header) => Some(package_name(header)),
+        Err(Exclusion::Broken) => Some(""),
+        Err(_) => None,
+    })
+}
+
+/// Whether a wildcard matches the directory.
+pub(super) fn has_package(build: &Build, directory: &Directory) -> bool {
+    first_name(build, directory, false).or_else(|| first_name(build, directory, true)).is_some()
+}
+
+/// Says why the directory has no files to compile.
+pub(super) fn why_empty(build: &Build, directory: &Directory) -> String {
+    let what = match directory.has_go_files() {
+        true if first_name(build, directory, true).is_some() => "no non-test Go files",
+        true => "build constraints exclude all Go files",
+        false => "no Go files",
+    };
+    format!("{what} in {}", directory.path.display())
+}
+
+pub(super) fn left_out(build: &Build, dir: &Path, with_tests: bool) -> Vec<LeftOut> {
+    let Ok(directory) = build.files.directory(dir) else { return Vec::new() };
+    let explain = |source: &Source| {
+        let reason = match judge(build, source, false) {
+            Ok(_) => (source.is_test() && !with_tests).then_some(Reason::Test)?,
+            Err(Exclusion::Hidden) => Reason::Hidden,
+            Err(Exclusion::OtherPlatform) => Reason::OtherPlatform,
+            Err(Exclusion::Constraint) => {
+                Reason::Constraint(source.header(&build.files).constraint.as_ref()?.to_string())
+            }
+            Err(Exclusion::NeedsCgo) => Reason::NeedsCgo,
+            Err(Exclusion::Documentation) => Reason::Documentation,
+            Err(Exclusion::Broken) => Reason::Broken,
+        };
+        Some(LeftOut { path: source.path.clone(), reason })
+    };
+    go_sources(&directory).filter_map(explain).collect()
+}
+
+impl<'a> Selection<'a> {
+    pub fn new(build: &Build, directory: &'a Directory, scrutiny: Scrutiny) -> Self {
+        let mut selection = Self::default();
+        for source in &directory.sources {
+            if scrutiny != Scrutiny::WithoutTests || !source.is_test() {
+                selection.consider(build, source, scrutiny);
+            }
+        }
+        selection.go.sort_by_key(|(_, header)| header.import("C").is_some());
+        let has_cgo_file = selection.has_cgo_file();
+        selection.others.retain(|source| match source.language {
+            Language::C | Language::Cxx | Language::ObjectiveC | Language::Swig => build.tags.cgo,
+            Language::CAssembly => has_cgo_file,
+            _ => true,
+        });
+        selection.check_foreign_sources(directory);
+        selection.check_file_names(directory, scrutiny);
+        selection
+    }
+
+    pub fn has_cgo_file(&self) -> bool {
+        self.go.last().is_some_and(|(_, header)| header.import("C").is_some())
+    }
+
+    pub fn has(&self, language: Language) -> bool {
+        self.others.iter().any(|source| source.language == language)
+    }
+
+    fn consider(&mut self, build: &Build, source: &'a Source, scrutiny: Scrutiny) {
+        let verdict = judge(build, source, scrutiny == Scrutiny::NamedFiles);
+        let is_go = source.language == Language::Go;
+        let is_reported = |fault: &Fault| match (&verdict, fault) {
+            (_, Fault::MalformedConstraint(_)) => !matches!(verdict, Err(Exclusion::OtherPlatform)),
+            (Err(Exclusion::Constraint), _) => scrutiny == Scrutiny::All,
+            _ => is_go,
+        };
+        let is_read = match verdict {
+            Err(Exclusion::Hidden) => false,
+            Err(Exclusion::OtherPlatform) => is_go && scrutiny == Scrutiny::All,
+            _ => true,
+        };
+        if is_read && let Some(fault) = source.header(&build.files).fault.as_ref().filter(|fault| is_reported(fault)) {
+            self.problems.push(describe(fault, &source.path, verdict.is_ok()));
+        }
+        match verdict {
+            Ok(header) if is_go => self.add_go_file(source, header),
+            Ok(_) => self.others.push(source),
+            Err(Exclusion::NeedsCgo) => _ = self.agree_on_name(source, source.header(&build.files), false),
+            Err(_) => {}
+        }
+    }
+
+    fn add_go_file(&mut self, source: &'a Source, header: &'a Header) {
+        let name = package_name(header);
+        let is_external = source.is_test() && name.ends_with("_test") && name != self.name;
+        if !self.agree_on_name(source, header, is_external) {
+            return;
+        }
+        let mut refuse = |message: String, offset| {
+            self.problems.push(Problem::new(ProblemKind::Package, message).at(&source.path, offset));
+        };
+        if !source.is_test() {
+            if header.is_binary_only {
+                refuse("binary-only packages are no longer supported".into(), 0);
+            }
+            self.go.push((source, header));
+        } else if let Some(import) = header.import("C") {
+            refuse(format!("use of cgo in test {} not supported", source.name), import.offset);
+        } else {
+            if is_external { &mut self.external_tests } else { &mut self.internal_tests }.push((source, header));
+        }
+    }
+
+    /// Whether the file is of the same package as those before it.
+    fn agree_on_name(&mut self, source: &'a Source, header: &'a Header, is_external: bool) -> bool {
+        let Some(clause) = &header.package else { return true };
+        let name = if is_external { &clause.text[..clause.text.len() - "_test".len()] } else { &clause.text };
+        if self.name.is_empty() {
+            (self.name, self.named_by) = (name, &source.name);
+        } else if name != self.name {
+            let dir = source.path.parent().unwrap_or(&source.path).display();
+            let message =
+                format!("found packages {} ({}) and {name} ({}) in {dir}", self.name, self.named_by, source.name);
+            self.problems.push(Problem::new(ProblemKind::Package, message).at(&source.path, clause.offset));
+        }
+        name == self.name
+    }
+
+    fn check_foreign_sources(&mut self, directory: &Directory) {
+        if self.has_cgo_file() || self.has(Language::Swig) {
+            return;
+        }
+        let needing_cgo = [
+            (Language::C, "C"),
+            (Language::Cxx, "C++"),
+            (Language::ObjectiveC, "Objective-C"),
+            (Language::Fortran, "Fortran"),
+        ];
+        for (language, title) in needing_cgo {
+            let names: Vec<_> =
+                self.others.iter().filter(|file| file.language == language).map(|file| &*file.name).collect();
+            if let Some(first) = names.first() {
+                let message =
+                    format!("{title} source files not allowed when not using cgo or SWIG: {}", names.join(" "));
+                self.problems.push(Problem::new(ProblemKind::Package, message).in_file(&directory.path.join(first)));
+            }
+        }
+    }
+
+    /// These rules cover the files of other platforms too.
+    fn check_file_names(&mut self, directory: &Directory, scrutiny: Scrutiny) {
+        if scrutiny == Scrutiny::WithoutTests {
+            return;
+        }
+        let mut names = directory.sources.iter().filter(|source| !source.is_hidden()).map(|source| &*source.name);
+        let (name, message) = if let Some((one, other)) = paths::case_collision(names.clone()) {
+            (other, format!("case-insensitive file name collision: {} and {}", quoted(one), quoted(other)))
+        } else if let Some(name) = names.find(|name| !paths::is_safe_argument(name)) {
+            (name, format!("invalid input file name {}", quoted(name)))
+        } else {
+            return;
+        };
+        self.problems.push(Problem::new(ProblemKind::Package, message).in_file(&directory.path.join(name)));
+    }
+}
+
+fn describe(fault: &Fault, path: &Path, is_selected: bool) -> Problem {
+    let problem = |message: String| Problem::new(ProblemKind::Package, message);
+    match fault {
+        Fault::Unreadable(error) => problem(format!("cannot read the file: {error}")).in_file(path),
+        Fault::RepeatedConstraint(offset) => problem("multiple //go:build comments".into()).at(path, *offset),
+        Fault::MalformedConstraint(why) => {
+            problem(format!("parsing //go:build line: {}", why.text)).at(path, why.offset)
+        }
+        Fault::Syntax(why) if is_selected => Problem::new(ProblemKind::HeaderSyntax, &*why.text).at(path, why.offset),
+        Fault::Syntax(why) => problem(why.text.to_string()).at(path, why.offset),
+    }
+}

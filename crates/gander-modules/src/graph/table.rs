@@ -1,0 +1,79 @@
+//! Gives packages their ids, before they are read.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use rustc_hash::FxHashMap;
+
+use super::{Package, PackageId};
+use crate::memo::lock;
+use crate::module::Location;
+use crate::paths::{self, quoted};
+use crate::{Problem, ProblemKind};
+
+#[derive(Default)]
+pub(super) struct Table {
+    slots: boxcar::Vec<Slot>,
+    /// The plain packages.
+    ids: Mutex<FxHashMap<Arc<str>, PackageId>>,
+}
+
+pub(super) struct Slot {
+    pub import_path: Arc<str>,
+    pub location: Location,
+    /// Present if the package is made of files named on the command line.
+    pub named_files: Option<Arc<[PathBuf]>>,
+    pub is_trusted: bool,
+    pub package: OnceLock<Package>,
+}
+
+impl Slot {
+    pub fn new(import_path: &str, location: Location, is_trusted: bool) -> Self {
+        Self { import_path: import_path.into(), location, named_files: None, is_trusted, package: OnceLock::new() }
+    }
+}
+
+impl Table {
+    pub fn slot(&self, id: PackageId) -> &Slot {
+        &self.slots[id.index()]
+    }
+
+    pub fn len(&self) -> usize {
+        self.slots.count()
+    }
+
+    /// The id of the plain package at `import_path`, and whether it is new.
+    pub fn intern(&self, import_path: &str, slot: impl FnOnce() -> Slot) -> (PackageId, bool) {
+        let mut ids = lock(&self.ids);
+        if let Some(&id) = ids.get(import_path) {
+            return (id, false);
+        }
+        let id = self.push(slot());
+        ids.insert(self.slot(id).import_path.clone(), id);
+        (id, true)
+    }
+
+    /// Adds a variant of `plain`.
+    pub fn add_variant(&self, plain: PackageId, package: Package) -> PackageId {
+        let Slot { location, named_files, is_trusted, .. } = self.slot(plain);
+        self.push(Slot {
+            import_path: package.import_path.clone(),
+            location: location.clone(),
+            named_files: named_files.clone(),
+            is_trusted: *is_trusted,
+            package: package.into(),
+        })
+    }
+
+    fn push(&self, slot: Slot) -> PackageId {
+        PackageId(self.slots.push(slot) as u32)
+    }
+
+    /// Go refuses import paths that some file systems could not tell apart.
+    pub fn case_collision(&self) -> Option<Problem> {
+        let ids = lock(&self.ids);
+        let (one, other) = paths::case_collision(ids.keys().map(|path| &**path))?;
+        let message = format!("case-insensitive import collision: {} and {}", quoted(one), quoted(other));
+        Some(Problem::new(ProblemKind::Package, message))
+    }
+}

@@ -1,0 +1,69 @@
+//! Finds which Go files form which package, as the go command does, without running it.
+//!
+//! ```no_run
+//! let graph = gander_modules::load(&gander_modules::Config::new("."), &["./..."])?;
+//! for &id in graph.packages_to_check() {
+//!     let package = graph.package(id);
+//!     println!("{}: {} files", package.import_path, package.files.len());
+//! }
+//! # Ok::<(), gander_modules::Error>(())
+//! ```
+//!
+//! Each layer uses only those before it:
+//!
+//! - `source` reads directories and file headers. What it learns holds on every platform.
+//! - `environment` finds the settings, the toolchain and the target's build tags.
+//! - `module` reads module files and says which directory provides an import path.
+//! - `graph` expands patterns, selects files, follows imports and derives test variants.
+//!
+//! The go command is started only to download what is missing, to run cgo, to see through a
+//! version manager's shim, and to update a private copy of go.mod under `-mod=mod`.
+
+mod config;
+mod environment;
+mod error;
+mod graph;
+mod memo;
+mod module;
+mod paths;
+mod source;
+mod version;
+
+pub use config::{Config, GoFlags};
+pub use environment::{Port, Target, Toolchain};
+pub use error::{Error, Problem, ProblemKind};
+pub use graph::{
+    Embed, Generated, GoFile, Graph, ImportTarget, Imports, LeftOut, Package, PackageId, Reason, TestFunction, Variant,
+};
+pub use module::Module;
+pub use source::DirectoryCache;
+pub use version::GoVersion;
+
+use environment::Build;
+use module::Mode;
+
+/// Loads the packages that `patterns` name, and all that they import.
+///
+/// Patterns are those of `go help packages`, or Go files of one directory. None means `.`.
+/// What go would reject comes back inside the graph, as [`Problem`]s.
+pub fn load(config: &Config, patterns: &[impl AsRef<str>]) -> Result<Graph, Error> {
+    let patterns: Vec<&str> = patterns.iter().map(AsRef::as_ref).collect();
+    let mut build = Build::new(config)?;
+    let mut loaded = graph::load(&build, &patterns)?;
+
+    if Mode::requested(&build)? == Some(Mode::Update) && loaded.may_need_module_changes() {
+        build.switch_to_module_file_copy()?;
+        build.go_fetch(&patterns)?;
+        build.flags.mod_mode = Some("readonly".into());
+        loaded = graph::load(&build, &patterns)?;
+    } else if loaded.not_downloaded.is_some() && config.download {
+        let complaints = build.go_fetch(&patterns)?;
+        loaded = graph::load(&build, &patterns)?;
+        if let Some(module) = loaded.not_downloaded {
+            return Err(Error::new(format!(
+                "cannot download {module}; check the network and GOPROXY, then run:\n\tgo mod download{complaints}"
+            )));
+        }
+    }
+    Ok(Graph::new(build, loaded))
+}

@@ -1,0 +1,151 @@
+//! The summary of one directory, the same for every platform.
+
+use std::ffi::OsStr;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use super::files::{Entry, EntryKind, Files};
+use super::header::{Fault, Header};
+use super::test_functions::{self, Remarkable};
+use crate::memo::Memo;
+
+pub(super) type Directories = Memo<PathBuf, Result<Arc<Directory>, Arc<io::Error>>>;
+
+/// Summaries of directories on disk, for several loads to share. Clones refer to the same cache.
+///
+/// It never looks at the disk a second time: a long-lived process says what changed.
+/// Directories that an overlay alters are not kept here.
+#[derive(Clone, Default)]
+pub struct DirectoryCache(pub(super) Arc<Directories>);
+
+impl DirectoryCache {
+    /// Forgets what a change to the file or directory at the absolute `path` could have outdated.
+    pub fn invalidate(&self, path: &Path) {
+        self.0.forget(|dir| dir.starts_with(path) || path.starts_with(dir));
+    }
+}
+
+pub(crate) struct Directory {
+    pub path: Arc<Path>,
+    /// Sorted by name.
+    pub sources: Vec<Source>,
+    /// Sorted, and without symbolic links.
+    pub subdirectories: Vec<Box<str>>,
+    pub has_go_mod: bool,
+}
+
+impl Directory {
+    /// Summarizes the directory at `path`, given its entries. No file is opened yet.
+    pub fn new(path: &Path, entries: Vec<Entry>, files: &Files) -> Self {
+        let mut directory =
+            Self { path: path.into(), sources: Vec::new(), subdirectories: Vec::new(), has_go_mod: false };
+        for Entry { name, kind } in entries {
+            if kind == EntryKind::Directory {
+                directory.subdirectories.push(name.to_string_lossy().into());
+                continue;
+            }
+            directory.has_go_mod |= name == "go.mod";
+            let Some(language) = Language::of(&name) else { continue };
+            let path: Arc<Path> = path.join(&name).into();
+            let kind = if kind == EntryKind::Link { files.kind(&path).unwrap_or(EntryKind::File) } else { kind };
+            if kind != EntryKind::Directory {
+                let name = name.into_string().unwrap_or_else(|name| name.to_string_lossy().into()).into();
+                let is_regular = kind == EntryKind::File;
+                let (header, tests) = Default::default();
+                directory.sources.push(Source { name, path, language, is_regular, header, tests });
+            }
+        }
+        directory
+    }
+
+    /// Pretends that the directory at `path` holds just the files at `paths`, in that order.
+    pub fn of_files(path: &Path, paths: &[PathBuf], files: &Files) -> Self {
+        let names = paths.iter().filter_map(|path| path.file_name());
+        Self::new(path, names.map(|name| Entry { name: name.into(), kind: EntryKind::File }).collect(), files)
+    }
+
+    /// Whether the directory provides a package on some platform, as far as names tell.
+    pub fn has_go_files(&self) -> bool {
+        self.sources.iter().any(|source| source.language == Language::Go && !source.is_hidden())
+    }
+}
+
+/// What the go command takes a file for, by its extension.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Language {
+    Go,
+    Assembly,
+    /// Assembly that only a C compiler reads.
+    CAssembly,
+    C,
+    Cxx,
+    ObjectiveC,
+    Fortran,
+    Swig,
+    CHeader,
+    Object,
+}
+
+impl Language {
+    fn of(name: &OsStr) -> Option<Self> {
+        let name = name.as_encoded_bytes();
+        Some(match &name[name.iter().rposition(|&byte| byte == b'.')? + 1..] {
+            b"go" => Self::Go,
+            b"s" => Self::Assembly,
+            b"S" | b"sx" => Self::CAssembly,
+            b"c" => Self::C,
+            b"cc" | b"cpp" | b"cxx" => Self::Cxx,
+            b"m" => Self::ObjectiveC,
+            b"f" | b"F" | b"for" | b"f90" => Self::Fortran,
+            b"swig" | b"swigcxx" => Self::Swig,
+            b"h" | b"hh" | b"hpp" | b"hxx" => Self::CHeader,
+            b"syso" => Self::Object,
+            _ => return None,
+        })
+    }
+}
+
+/// A file that could be part of a package.
+pub(crate) struct Source {
+    pub name: Box<str>,
+    pub path: Arc<Path>,
+    pub language: Language,
+    /// False for pipes and devices, where opening could wait for ever.
+    is_regular: bool,
+    header: OnceLock<Box<Header>>,
+    tests: OnceLock<Box<[Remarkable]>>,
+}
+
+impl Source {
+    pub fn is_hidden(&self) -> bool {
+        self.name.starts_with(['_', '.'])
+    }
+
+    pub fn is_test(&self) -> bool {
+        self.name.ends_with("_test.go")
+    }
+
+    pub fn header(&self, files: &Files) -> &Header {
+        self.header.get_or_init(|| {
+            let header = match self.language {
+                // Objects have no text, and no verdict depends on which C headers are selected.
+                Language::Object | Language::CHeader => Ok(Header::default()),
+                _ if !self.is_regular => Err(io::Error::other("not a regular file")),
+                language => files.header(&self.path, language == Language::Go),
+            };
+            Box::new(
+                header.unwrap_or_else(|error| Header { fault: Some(Fault::Unreadable(error)), ..Header::default() }),
+            )
+        })
+    }
+
+    /// Empty if the file is broken, which its header or the compiler will report.
+    pub fn remarkable_tests(&self, files: &Files) -> &[Remarkable] {
+        self.tests.get_or_init(|| {
+            let header = self.header(files);
+            let text = if header.fault.is_none() { files.read(&self.path).unwrap_or_default() } else { Vec::new() };
+            test_functions::remarkable(&text, header.has_standard_testing).into()
+        })
+    }
+}

@@ -1,0 +1,184 @@
+//! The file system, as seen through an overlay.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::fs::{self, File, FileType};
+use std::io;
+use std::ops::Bound;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::directory::{Directories, Directory, DirectoryCache};
+use super::header::Header;
+use crate::{Config, Error, paths};
+
+/// What an overlay puts at a path.
+#[derive(Clone)]
+pub(crate) enum Replacement {
+    Deleted,
+    File(PathBuf),
+    Memory(Arc<[u8]>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum EntryKind {
+    File,
+    Directory,
+    Link,
+    Special,
+}
+
+impl From<FileType> for EntryKind {
+    fn from(file_type: FileType) -> Self {
+        match file_type {
+            _ if file_type.is_file() => Self::File,
+            _ if file_type.is_dir() => Self::Directory,
+            _ if file_type.is_symlink() => Self::Link,
+            _ => Self::Special,
+        }
+    }
+}
+
+pub(crate) struct Entry {
+    pub name: OsString,
+    pub kind: EntryKind,
+}
+
+/// All paths given to it are absolute and clean.
+pub(crate) struct Files {
+    pub overlay: BTreeMap<PathBuf, Replacement>,
+    on_disk: DirectoryCache,
+    overlaid: Directories,
+}
+
+impl Files {
+    /// The overlay of `overlay_file`, under that of `config`. Relative paths start at `dir`.
+    pub fn new(config: &Config, dir: &Path, overlay_file: Option<&Path>) -> Result<Self, Error> {
+        let mut overlay = overlay_file.map(|file| read_overlay(&dir.join(file), dir)).transpose()?.unwrap_or_default();
+        for (path, contents) in &config.overlay {
+            overlay.insert(paths::absolute(dir, path), Replacement::Memory(contents.clone()));
+        }
+        Ok(Self { overlay, on_disk: config.directories.clone(), overlaid: Directories::default() })
+    }
+
+    pub fn directory(&self, path: &Path) -> Result<Arc<Directory>, Arc<io::Error>> {
+        let is_overlaid = self.overlay_below(path).next().is_some() || self.replacement(path).is_some();
+        let cache = if is_overlaid { &self.overlaid } else { &self.on_disk.0 };
+        cache.get(path, || Ok(Arc::new(Directory::new(path, self.entries(path)?, self))))
+    }
+
+    pub fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        match self.replacement(path) {
+            None => fs::read(path),
+            Some(Replacement::File(actual)) => fs::read(actual),
+            Some(Replacement::Memory(contents)) => Ok(contents.to_vec()),
+            Some(Replacement::Deleted) => Err(io::ErrorKind::NotFound.into()),
+        }
+    }
+
+    pub fn read_text(&self, path: &Path) -> io::Result<String> {
+        let text = String::from_utf8(self.read(path)?);
+        Ok(text.unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into()))
+    }
+
+    pub(super) fn header(&self, path: &Path, is_go: bool) -> io::Result<Header> {
+        if self.replacement(path).is_none() {
+            return Header::read(File::open(path)?, |file| Ok(file.metadata()?.len()), is_go);
+        }
+        let contents = self.read(path)?;
+        Header::read(&contents[..], |_| Ok(contents.len() as u64), is_go)
+    }
+
+    /// What is at `path`, following symbolic links.
+    pub fn kind(&self, path: &Path) -> Option<EntryKind> {
+        match self.replacement(path) {
+            _ if self.overlay_below(path).any(|(_, entry)| !matches!(entry, Replacement::Deleted)) => {
+                Some(EntryKind::Directory)
+            }
+            Some(Replacement::Deleted) => None,
+            Some(_) => Some(EntryKind::File),
+            None => Some(fs::metadata(path).ok()?.file_type().into()),
+        }
+    }
+
+    pub fn is_file(&self, path: &Path) -> bool {
+        self.kind(path) == Some(EntryKind::File)
+    }
+
+    pub fn is_dir(&self, path: &Path) -> bool {
+        self.kind(path) == Some(EntryKind::Directory)
+    }
+
+    /// The entries of a directory, sorted by name.
+    pub fn entries(&self, dir: &Path) -> io::Result<Vec<Entry>> {
+        let mut entries = match self.replacement(dir) {
+            None => entries_on_disk(dir),
+            Some(_) => Err(io::ErrorKind::NotFound.into()),
+        };
+        for (path, replacement) in self.overlay_below(dir) {
+            let mut elements = path.iter().skip(dir.iter().count());
+            let Some(name) = elements.next() else { continue };
+            let kind = if elements.next().is_some() { EntryKind::Directory } else { EntryKind::File };
+            let is_deleted = matches!(replacement, Replacement::Deleted);
+            if is_deleted && (kind == EntryKind::Directory || entries.is_err()) {
+                continue;
+            }
+            let mut list = entries.unwrap_or_default();
+            list.retain(|entry| entry.name != name);
+            list.extend((!is_deleted).then(|| Entry { name: name.into(), kind }));
+            entries = Ok(list);
+        }
+        let mut entries = entries?;
+        entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+        Ok(entries)
+    }
+
+    /// Whether the overlay adds, replaces or deletes a file of `dir` itself.
+    pub fn has_overlay_in(&self, dir: &Path) -> bool {
+        self.overlay_below(dir).any(|(path, _)| path.parent() == Some(dir))
+    }
+
+    /// The overlay's entries at any depth below `dir`.
+    pub fn overlay_below(&self, dir: &Path) -> impl Iterator<Item = (&PathBuf, &Replacement)> {
+        let from_dir = (Bound::Excluded(dir), Bound::Unbounded);
+        self.overlay.range::<Path, _>(from_dir).take_while(move |(path, _)| path.starts_with(dir))
+    }
+
+    fn replacement(&self, path: &Path) -> Option<&Replacement> {
+        if self.overlay.is_empty() {
+            return None;
+        }
+        // Whatever replaces a directory hides what was in it.
+        let is_hidden = || path.ancestors().any(|parent| self.overlay.contains_key(parent));
+        self.overlay.get(path).or_else(|| is_hidden().then_some(&Replacement::Deleted))
+    }
+}
+
+fn entries_on_disk(dir: &Path) -> io::Result<Vec<Entry>> {
+    let entry = |entry: fs::DirEntry| Ok(Entry { name: entry.file_name(), kind: entry.file_type()?.into() });
+    fs::read_dir(dir)?.map(|result| result.and_then(entry)).collect()
+}
+
+/// See `-overlay` in <https://pkg.go.dev/cmd/go#hdr-Compile_packages_and_dependencies>.
+fn read_overlay(file: &Path, dir: &Path) -> Result<BTreeMap<PathBuf, Replacement>, Error> {
+    let malformed = |why: &dyn std::fmt::Display| {
+        let form = r#"{"Replace": {"PATH": "REPLACEMENT"}}"#;
+        Error::new(format!("parsing overlay {}: {why}; its form is {form}", file.display()))
+    };
+    let text = fs::read(file).map_err(|error| Error::unreadable(file, &error))?;
+    let fields: BTreeMap<String, serde_json::Value> = serde_json::from_slice(&text).map_err(|why| malformed(&why))?;
+    // Go's JSON decoder ignores the case of field names, and takes null for the empty value.
+    let field = fields.into_iter().find(|(name, _)| name.eq_ignore_ascii_case("Replace")).unwrap_or_default().1;
+    let pairs: Option<BTreeMap<String, Option<String>>> =
+        serde_json::from_value(field).map_err(|why| malformed(&why))?;
+
+    let mut overlay = BTreeMap::new();
+    for (path, actual) in pairs.unwrap_or_default() {
+        let actual = actual.filter(|actual| !actual.is_empty()).map(|actual| paths::absolute(dir, actual));
+        let replacement = actual.map_or(Replacement::Deleted, Replacement::File);
+        if path.is_empty() || overlay.insert(paths::absolute(dir, &path), replacement).is_some() {
+            return Err(malformed(&format_args!("the path {path:?} is empty or repeated")));
+        }
+    }
+    Ok(overlay)
+}

@@ -1,0 +1,379 @@
+//! The part of a file that the go command reads: leading comments, package clause and imports.
+
+use std::io::{self, Read};
+
+use gander_syntax::unquote;
+use memchr::{memchr, memmem};
+
+use super::constraint::Constraint;
+use super::scanner::{BYTE_ORDER_MARK, Kind, Scanner, Token};
+
+/// Enough for the header of all but a few files.
+const FIRST_READ: usize = 4096;
+
+#[rustfmt::skip]
+const KEYWORDS: [&str; 25] = [
+    "break", "case", "chan", "const", "continue", "default", "defer", "else", "fallthrough", "for", "func", "go",
+    "goto", "if", "import", "interface", "map", "package", "range", "return", "select", "struct", "switch", "type",
+    "var",
+];
+
+/// Text, and the byte offset at which its file has it.
+#[derive(Clone, Debug)]
+pub(crate) struct Located {
+    pub text: Box<str>,
+    pub offset: u32,
+}
+
+impl Located {
+    pub(super) fn new(text: &[u8], offset: usize) -> Self {
+        Self { text: String::from_utf8_lossy(text).into(), offset: offset.try_into().unwrap_or(u32::MAX) }
+    }
+}
+
+/// What is wrong with a header. The go command forgives each kind in different places.
+#[derive(Debug)]
+pub(crate) enum Fault {
+    Unreadable(io::Error),
+    RepeatedConstraint(u32),
+    MalformedConstraint(Located),
+    Syntax(Located),
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Header {
+    /// Of the whole file.
+    pub size: u64,
+    pub constraint: Option<Constraint>,
+    pub package: Option<Located>,
+    pub imports: Vec<Located>,
+    /// Whether the name `testing` refers to the standard package.
+    pub has_standard_testing: bool,
+    /// The patterns of all `//go:embed` lines, if the file imports `embed`.
+    pub embeds: Vec<Located>,
+    /// What follows each `//go:debug`.
+    pub debug_settings: Vec<Located>,
+    pub is_binary_only: bool,
+    pub fault: Option<Fault>,
+}
+
+impl Header {
+    /// Reads no more of `file` than its header needs. `size` is called only if some is left over.
+    pub(super) fn read<R: Read>(mut file: R, size: impl Fn(&R) -> io::Result<u64>, is_go: bool) -> io::Result<Self> {
+        let mut first = [0; FIRST_READ];
+        let length = file.read(&mut first)?;
+        let size = if length < FIRST_READ { length as u64 } else { size(&file)? };
+        let mut header = Self::parse(&first[..length], length as u64 >= size, is_go);
+        let mut text = Vec::new();
+        loop {
+            if let Some(header) = header {
+                return Ok(Self { size, ..header });
+            }
+            if text.is_empty() {
+                text.extend(first);
+            }
+            let wanted = 3 * text.len();
+            text.reserve(wanted);
+            let is_whole = file.by_ref().take(wanted as u64).read_to_end(&mut text)? < wanted;
+            header = Self::parse(&text, is_whole, is_go);
+        }
+    }
+
+    /// Returns `None` if `text` is only a prefix of its file, and too short.
+    fn parse(text: &[u8], is_whole: bool, is_go: bool) -> Option<Self> {
+        let mut reader = Reader { scanner: Scanner::new(text), header: Self::default() };
+        let first = reader.leading_comments();
+        let clauses = if is_go { reader.clauses(first) } else { Ok(first) };
+        let Reader { scanner, mut header } = reader;
+        let imports_embed = header.import("embed").is_some();
+        if !is_whole && (imports_embed || scanner.offset == text.len()) {
+            return None;
+        }
+        if is_go && header.fault.is_none() {
+            let end = clauses.as_ref().map_or(scanner.offset, |next| next.start);
+            header.fault = encoding_error(&text[..end]).or(clauses.err()).map(Fault::Syntax);
+        }
+        if imports_embed {
+            header.embeds = embed_patterns(text);
+        }
+        Some(header)
+    }
+
+    pub fn import(&self, path: &str) -> Option<&Located> {
+        self.imports.iter().find(|import| &*import.text == path)
+    }
+}
+
+struct Reader<'a> {
+    scanner: Scanner<'a>,
+    header: Header,
+}
+
+impl<'a> Reader<'a> {
+    /// Takes in the directives above the first token, and returns that token.
+    fn leading_comments(&mut self) -> Token<'a> {
+        // `// +build` lines count once a blank line follows, and until a block comment appears.
+        let (mut legacy, mut confirmed, mut accepts_legacy) = (Vec::new(), 0, true);
+        let mut starts_line = true;
+        let first = loop {
+            let token = self.scanner.token();
+            match (token.kind, token.text.strip_prefix(b"//")) {
+                (Kind::Newline, _) if starts_line && accepts_legacy => confirmed = legacy.len(),
+                (Kind::Newline, _) => {}
+                (Kind::Comment, Some(line)) => {
+                    self.directive(line, token.start, starts_line);
+                    legacy.extend(arguments(line.trim_ascii_start(), "+build"));
+                }
+                (Kind::Comment, None) => accepts_legacy = false,
+                _ => break token,
+            }
+            starts_line = token.kind == Kind::Newline;
+        };
+        if confirmed > 0 && self.header.constraint.is_none() {
+            let lines = legacy[..confirmed].iter().map(|line| Constraint::parse_legacy(&String::from_utf8_lossy(line)));
+            self.header.constraint = Some(Constraint::All(lines.collect()));
+        }
+        first
+    }
+
+    fn directive(&mut self, line: &[u8], offset: usize, starts_line: bool) {
+        let header = &mut self.header;
+        if let Some(setting) = arguments(line, "go:debug") {
+            header.debug_settings.push(Located::new(setting, offset));
+        } else if starts_line && let Some(expression) = arguments(line, "go:build") {
+            let expression = Located::new(expression, offset);
+            if header.constraint.is_some() || header.fault.is_some() {
+                header.fault = Some(Fault::RepeatedConstraint(expression.offset));
+                return;
+            }
+            match Constraint::parse(&expression.text) {
+                Ok(constraint) => header.constraint = Some(constraint),
+                Err(why) => header.fault = Some(Fault::MalformedConstraint(Located::new(why.as_bytes(), offset))),
+            }
+        } else if starts_line && line.trim_ascii_end() == b"go:binary-only-package" {
+            header.is_binary_only = true;
+        }
+    }
+
+    /// Reads the package clause and the imports, and returns the token after them.
+    fn clauses(&mut self, first: Token<'a>) -> Result<Token<'a>, Located> {
+        if !first.is("package") {
+            return Err(expected("'package'", first));
+        }
+        let name = self.scanner.code();
+        if !is_identifier(name) {
+            return Err(expected("'IDENT'", name));
+        }
+        self.header.package = Some(Located::new(name.text, name.start));
+        loop {
+            let (next, is_separated) = self.after_separator();
+            if next.kind == Kind::Unterminated && next.text.starts_with(b"/*") {
+                return Err(expected("';'", next));
+            }
+            if !next.is("import") {
+                return Ok(next);
+            }
+            if !is_separated {
+                return Err(expected("';'", next));
+            }
+            match self.scanner.code() {
+                open if open.is("(") => self.import_group()?,
+                first => self.import_spec(first)?,
+            }
+        }
+    }
+
+    fn import_group(&mut self) -> Result<(), Located> {
+        let (mut next, mut is_separated) = (self.scanner.code(), true);
+        while !next.is(")") {
+            if next.kind == Kind::End {
+                return Err(expected("')'", next));
+            }
+            if !is_separated {
+                return Err(expected("';'", next));
+            }
+            self.import_spec(next)?;
+            (next, is_separated) = self.after_separator();
+        }
+        Ok(())
+    }
+
+    fn import_spec(&mut self, first: Token<'a>) -> Result<(), Located> {
+        let is_named = first.is(".") || is_identifier(first);
+        let (literal, is_separated) = match is_named {
+            true if first.is(".") => (self.scanner.code(), false),
+            true => self.after_separator(),
+            false => (first, false),
+        };
+        if literal.kind == Kind::Unterminated {
+            return Err(expected("import path", literal));
+        }
+        if literal.kind != Kind::String || is_separated {
+            return Err(Located::new(b"missing import path", literal.start));
+        }
+        let path = Located::new(&unquote(literal.text), first.start);
+        if path.text.is_empty() || !path.text.chars().all(may_be_in_import_path) {
+            return Err(Located::new(format!("invalid import path: {}", path.text).as_bytes(), first.start));
+        }
+        self.header.has_standard_testing |= !is_named && &*path.text == "testing";
+        self.header.imports.push(path);
+        Ok(())
+    }
+
+    /// The next token, and whether a semicolon comes before it, written or implied.
+    fn after_separator(&mut self) -> (Token<'a>, bool) {
+        loop {
+            let token = self.scanner.token();
+            if token.breaks_line() || token.is(";") {
+                return (self.scanner.code(), true);
+            }
+            if token.kind != Kind::Comment {
+                return (token, false);
+            }
+        }
+    }
+}
+
+/// What follows the word `name` in `line`, if `line` starts with that word.
+fn arguments<'a>(line: &'a [u8], name: &str) -> Option<&'a [u8]> {
+    let rest = line.strip_prefix(name.as_bytes())?;
+    rest.first().is_none_or(u8::is_ascii_whitespace).then(|| rest.trim_ascii())
+}
+
+fn is_identifier(token: Token<'_>) -> bool {
+    token.kind == Kind::Word && !token.text[0].is_ascii_digit() && !KEYWORDS.iter().any(|keyword| token.is(keyword))
+}
+
+/// Spec: <https://go.dev/ref/spec#Import_declarations>
+fn may_be_in_import_path(c: char) -> bool {
+    c.is_ascii_alphanumeric()
+        || !(c.is_control() || c.is_whitespace() || "!\"#$%&'()*,:;<=>?[\\]^{|}`\u{fffd}".contains(c))
+}
+
+fn expected(wanted: &str, found: Token<'_>) -> Located {
+    let text = String::from_utf8_lossy(found.text);
+    let message = match found.kind {
+        Kind::Unterminated if text.starts_with("/*") => "comment not terminated".into(),
+        Kind::Unterminated => "string literal not terminated".into(),
+        Kind::End => format!("expected {wanted}, found 'EOF'"),
+        _ if found.kind == Kind::String || is_identifier(found) => format!("expected {wanted}, found {text}"),
+        _ => format!("expected {wanted}, found '{text}'"),
+    };
+    Located::new(message.as_bytes(), found.start)
+}
+
+/// Spec: <https://go.dev/ref/spec#Source_code_representation>
+fn encoding_error(text: &[u8]) -> Option<Located> {
+    if let Some(offset) = memchr(0, text) {
+        return Some(Located::new(b"unexpected NUL in input", offset));
+    }
+    if text.is_ascii() {
+        return None;
+    }
+    match str::from_utf8(text) {
+        Err(error) => Some(Located::new(b"illegal UTF-8 encoding", error.valid_up_to())),
+        Ok(_) => memmem::find(&text[1..], BYTE_ORDER_MARK).map(|at| Located::new(b"illegal byte order mark", at + 1)),
+    }
+}
+
+/// Malformed directives yield no patterns: it is the compiler that reports them.
+fn embed_patterns(text: &[u8]) -> Vec<Located> {
+    let mut scanner = Scanner::new(text);
+    let mut patterns = Vec::new();
+    loop {
+        let token = scanner.token();
+        if token.kind == Kind::End {
+            return patterns;
+        }
+        if token.kind == Kind::Comment && arguments(token.text, "//go:embed").is_some() {
+            let line = &text[..scanner.offset];
+            patterns.extend(embed_arguments(line, token.start + "//go:embed".len()).into_iter().flatten());
+        }
+    }
+}
+
+/// The words and string literals of `text` from `offset` on.
+fn embed_arguments(text: &[u8], mut offset: usize) -> Option<Vec<Located>> {
+    let mut patterns = Vec::new();
+    loop {
+        let rest = text[offset..].trim_ascii_start();
+        let start = text.len() - rest.len();
+        let word = match rest.first() {
+            None => return Some(patterns),
+            Some(b'"' | b'`') => {
+                Some(Scanner::at(text, start).token()).filter(|token| token.kind == Kind::String)?.text
+            }
+            Some(_) => rest.split(u8::is_ascii_whitespace).next()?,
+        };
+        offset = start + word.len();
+        if text.get(offset).is_some_and(|byte| !byte.is_ascii_whitespace()) {
+            return None;
+        }
+        let is_literal = matches!(word[0], b'"' | b'`');
+        patterns.push(if is_literal { Located::new(&unquote(word), start) } else { Located::new(word, start) });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: impl AsRef<[u8]>) -> Header {
+        let text = text.as_ref();
+        Header::read(text, |_| Ok(text.len() as u64), true).unwrap()
+    }
+
+    fn texts(list: &[Located]) -> Vec<&str> {
+        list.iter().map(|item| &*item.text).collect()
+    }
+
+    const SAMPLE: &str = "//go:build a\n\n/* x */ package p; import (. \"b\"; c `d`\n_ \"\\x65mbed\")\nimport \"f\"\n\
+        var s = `\n//go:embed no\n`\n//go:embed x \"y z\"\nvar t string";
+
+    #[test]
+    fn the_place_where_a_read_ends_does_not_matter() {
+        for sample in [SAMPLE, &SAMPLE.replace("x65", "x66")] {
+            for padding in FIRST_READ - sample.len() - 2..=FIRST_READ {
+                let header = read(" ".repeat(padding) + sample);
+                assert!(header.fault.is_none() && header.constraint.is_some(), "{padding}");
+                assert_eq!((header.imports.len(), header.size as usize), (4, padding + sample.len()));
+            }
+        }
+    }
+
+    #[test]
+    fn imports_and_embed_patterns() {
+        let header = read(SAMPLE);
+        assert_eq!(texts(&header.imports), ["b", "d", "embed", "f"]);
+        assert_eq!(texts(&header.embeds), ["x", "y z"]);
+    }
+
+    #[test]
+    fn syntax_errors() {
+        for (text, message) in [
+            (&b""[..], "expected 'package', found 'EOF'"),
+            (b"package {{.Name}}", "expected 'IDENT', found '{'"),
+            (b"package type", "expected 'IDENT', found 'type'"),
+            (b"package p import \"a\"", "expected ';', found 'import'"),
+            (b"package p\nimport (\"a\" \"b\")", "expected ';', found \"b\""),
+            (b"package p\nimport fmt\n", "missing import path"),
+            (b"package p\nimport \"a b\"", "invalid import path: a b"),
+            (b"package p\n/* open", "comment not terminated"),
+            (b"// caf\xe9\npackage p", "illegal UTF-8 encoding"),
+        ] {
+            assert!(matches!(read(text).fault, Some(Fault::Syntax(fault)) if &*fault.text == message), "{message}");
+        }
+    }
+
+    #[test]
+    fn any_damage_is_survived() {
+        for index in 0..SAMPLE.len() {
+            for byte in *b"\0\n\"'`/*\\(\xff" {
+                let mut text = SAMPLE.as_bytes().to_vec();
+                text[index] = byte;
+                assert_eq!(read(&text).size as usize, text.len());
+                assert_eq!(read(&text[..=index]).size as usize, index + 1);
+            }
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! Reads directories and the headers of their files.
+//!
+//! Nothing here depends on the platform or on build tags, so one [`DirectoryCache`] serves any
+//! number of loads. A directory is listed once; a header is read when it is first needed, and
+//! the file's contents are dropped at once.
+
+mod constraint;
+mod directory;
+mod files;
+mod header;
+mod scanner;
+mod test_functions;
+
+pub use directory::DirectoryCache;
+pub(crate) use directory::{Directory, Language, Source};
+pub(crate) use files::{Entry, EntryKind, Files, Replacement};
+pub(crate) use header::{Fault, Header, Located};
+pub(crate) use test_functions::Signature;

@@ -1,0 +1,100 @@
+//! Just enough of Go's lexical grammar to find keywords, strings and comments.
+//!
+//! It accepts any bytes, and any prefix of a file: a token that reaches the end may be cut short.
+
+use memchr::{memchr, memmem};
+
+pub(super) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// An identifier, a keyword or part of a number.
+    Word,
+    String,
+    Comment,
+    Newline,
+    /// A comment or literal that lacks its end.
+    Unterminated,
+    /// A rune literal, or one byte of punctuation.
+    Other,
+    End,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Token<'a> {
+    pub kind: Kind,
+    pub text: &'a [u8],
+    pub start: usize,
+}
+
+impl Token<'_> {
+    pub fn is(&self, text: &str) -> bool {
+        self.text == text.as_bytes()
+    }
+
+    pub fn breaks_line(&self) -> bool {
+        self.kind == Kind::Newline || self.kind == Kind::Comment && memchr(b'\n', self.text).is_some()
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Scanner<'a> {
+    text: &'a [u8],
+    pub offset: usize,
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(text: &'a [u8]) -> Self {
+        Self::at(text, if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 })
+    }
+
+    pub fn at(text: &'a [u8], offset: usize) -> Self {
+        Self { text, offset }
+    }
+
+    pub fn token(&mut self) -> Token<'a> {
+        let blanks = self.text[self.offset..].iter().take_while(|byte| matches!(byte, b' ' | b'\t' | b'\r')).count();
+        let start = self.offset + blanks;
+        let rest = &self.text[start..];
+        let closed = |kind, length: Option<usize>| length.map_or((Kind::Unterminated, rest.len()), |n| (kind, n));
+        let (kind, length) = match rest {
+            [] => (Kind::End, 0),
+            [b'\n', ..] => (Kind::Newline, 1),
+            [b'/', b'/', ..] => (Kind::Comment, memchr(b'\n', rest).unwrap_or(rest.len())),
+            [b'/', b'*', body @ ..] => closed(Kind::Comment, memmem::find(body, b"*/").map(|end| end + 4)),
+            [b'`', body @ ..] => closed(Kind::String, memchr(b'`', body).map(|end| end + 2)),
+            [b'"', ..] => quoted(rest, Kind::String),
+            [b'\'', ..] => quoted(rest, Kind::Other),
+            [first, ..] if is_word_byte(*first) => (Kind::Word, rest.iter().take_while(|&&b| is_word_byte(b)).count()),
+            _ => (Kind::Other, 1),
+        };
+        self.offset = start + length;
+        Token { kind, text: &rest[..length], start }
+    }
+
+    /// The next token that is neither a comment nor a line break.
+    pub fn code(&mut self) -> Token<'a> {
+        loop {
+            let token = self.token();
+            if !matches!(token.kind, Kind::Comment | Kind::Newline) {
+                return token;
+            }
+        }
+    }
+}
+
+pub(super) fn is_word_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
+}
+
+/// Measures the literal that `text` opens, which has to end on its line.
+fn quoted(text: &[u8], kind: Kind) -> (Kind, usize) {
+    let mut end = 1;
+    while let Some(&byte) = text.get(end).filter(|&&byte| byte != b'\n') {
+        if byte == text[0] {
+            return (kind, end + 1);
+        }
+        end += if byte == b'\\' { 2 } else { 1 };
+    }
+    (Kind::Unterminated, end.min(text.len()))
+}

@@ -1,0 +1,152 @@
+//! Finds the functions that `go test` would call, and judges their signatures by spelling as it does.
+//!
+//! Nearly every such function takes `*testing.T` or the like and needs no further thought. So a
+//! first pass looks only at what follows each `func`, even inside strings and comments. Just the
+//! files in which it finds something remarkable are scanned from the start.
+
+use memchr::memmem;
+
+use super::header::Located;
+use super::scanner::{Kind, Scanner, Token};
+
+/// A test, benchmark, fuzz target or `TestMain` that calls for a check or a complaint.
+#[derive(Debug)]
+pub(crate) struct Remarkable {
+    /// Its name, placed at the keyword `func`.
+    pub name: Located,
+    /// The type of package testing to which its parameter has to point.
+    pub parameter: char,
+    pub signature: Signature,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Signature {
+    Standard,
+    /// Spelled acceptably, but only types can tell whether it is right.
+    Unverified,
+    Wrong,
+    Generic,
+}
+
+/// Every `TestMain`, and the other functions unless their signature is [`Signature::Standard`].
+pub(super) fn remarkable(text: &[u8], has_standard_testing: bool) -> Vec<Remarkable> {
+    let function_at = |start| function(text, start, has_standard_testing);
+    if !memmem::find_iter(text, "func")
+        .any(|start| may_be_named_test(&text[start + 4..]) && function_at(start).is_some())
+    {
+        return Vec::new();
+    }
+    let mut scanner = Scanner::new(text);
+    let (mut found, mut depth, mut starts_declaration) = (Vec::new(), 0, true);
+    loop {
+        let token = scanner.token();
+        match token.kind {
+            Kind::End => return found,
+            Kind::Comment if !token.breaks_line() => continue,
+            _ if depth == 0 && starts_declaration && token.is("func") => found.extend(function_at(token.start)),
+            _ => depth += nesting(token),
+        }
+        starts_declaration = token.breaks_line() || token.is(";");
+    }
+}
+
+fn may_be_named_test(after_keyword: &[u8]) -> bool {
+    matches!(after_keyword.trim_ascii_start().first(), Some(b'T' | b'B' | b'F' | b'/'))
+}
+
+fn nesting(token: Token<'_>) -> isize {
+    match token.text {
+        b"(" | b"[" | b"{" => 1,
+        b")" | b"]" | b"}" => -1,
+        _ => 0,
+    }
+}
+
+/// Judges the function whose keyword is at `start`.
+fn function(text: &[u8], start: usize, has_standard_testing: bool) -> Option<Remarkable> {
+    let mut scanner = Scanner::at(text, start + "func".len());
+    let name = scanner.code().text;
+    let mut parameter = parameter_for(str::from_utf8(name).ok()?)?;
+    let is_generic = scanner.clone().code().is("[");
+    let spelled = pointer_parameter(&mut scanner);
+    if name == b"TestMain" && !spelled.is_some_and(|(_, name)| name.is("T")) {
+        parameter = 'M';
+    }
+    let signature = match spelled {
+        _ if is_generic => Signature::Generic,
+        Some((_, name)) if name.text != [parameter as u8] => Signature::Wrong,
+        Some((Some(package), _)) if package.is("testing") && has_standard_testing => Signature::Standard,
+        Some(_) => Signature::Unverified,
+        None => Signature::Wrong,
+    };
+    (signature != Signature::Standard || parameter == 'M').then(|| Remarkable {
+        name: Located::new(name, start),
+        parameter,
+        signature,
+    })
+}
+
+/// See <https://pkg.go.dev/cmd/go#hdr-Testing_functions>.
+fn parameter_for(name: &str) -> Option<char> {
+    let prefix = ["Test", "Benchmark", "Fuzz"].into_iter().find(|prefix| name.starts_with(prefix))?;
+    if name[prefix.len()..].starts_with(char::is_lowercase) { None } else { prefix.chars().next() }
+}
+
+/// Matches `"(" [name] "*" [package "."] type [","] ")"` without results, giving package and type.
+fn pointer_parameter<'a>(scanner: &mut Scanner<'a>) -> Option<(Option<Token<'a>>, Token<'a>)> {
+    let word = |scanner: &mut Scanner<'a>| take(scanner, |token| token.kind == Kind::Word);
+    let mark = |scanner: &mut Scanner<'a>, text| take(scanner, |token| token.is(text));
+    mark(scanner, "(")?;
+    word(scanner);
+    mark(scanner, "*")?;
+    let first = word(scanner)?;
+    let spelled = if mark(scanner, ".").is_some() { (Some(first), word(scanner)?) } else { (None, first) };
+    mark(scanner, ",");
+    mark(scanner, ")")?;
+    loop {
+        let next = scanner.token();
+        if next.breaks_line() || next.kind == Kind::End || next.is("{") || next.is(";") {
+            return Some(spelled);
+        } else if next.is("(") {
+            mark(scanner, ")")?;
+        } else if next.kind != Kind::Comment {
+            return None;
+        }
+    }
+}
+
+fn take<'a>(scanner: &mut Scanner<'a>, is_wanted: impl Fn(&Token<'a>) -> bool) -> Option<Token<'a>> {
+    let mut ahead = scanner.clone();
+    let token = Some(ahead.code()).filter(is_wanted)?;
+    *scanner = ahead;
+    Some(token)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_top_level_functions_are_judged() {
+        let text = "package p
+            func TestFine(t *testing.T) { f(func(TestInner int) {}) }
+            func Testify() {}
+            func (s) TestMethod() {}
+            const source = `\nfunc TestInString() {}`
+            // func TestInComment() {}
+            func TestMain(m *testing.M,) () {}
+            func /* ! */ TestAlias(*T) {}; func FuzzResult(f *testing.F) error {}
+            func Benchmark(a, b *testing.B) {}
+            func Test_generic[P any](t *testing.T) {}";
+        let found = remarkable(text.as_bytes(), true);
+        let found: Vec<_> = found.iter().map(|f| (&*f.name.text, f.parameter, f.signature)).collect();
+        let expected = [
+            ("TestMain", 'M', Signature::Standard),
+            ("TestAlias", 'T', Signature::Unverified),
+            ("FuzzResult", 'F', Signature::Wrong),
+            ("Benchmark", 'B', Signature::Wrong),
+            ("Test_generic", 'T', Signature::Generic),
+        ];
+        assert_eq!(found, expected);
+    }
+}
