@@ -81,7 +81,10 @@ fn try_load(build: &Build, patterns: &[&str]) -> Result<Loaded, Stop> {
     problems.extend(table.case_collision());
 
     let (roots, order) = link::link(&table, drafts, &roots);
-    let to_check = order.iter().copied().filter(|&id| !table.slot(id).is_trusted).collect();
+    let (trusted, to_check): (Vec<_>, _) = order.iter().partition(|&&id| table.slot(id).is_trusted);
+    // Nobody looks into a trusted package, yet a cycle through an overlaid one may be cut there.
+    let trusted = trusted.into_iter().filter_map(|id| table.slot(id).package.get());
+    problems.extend(trusted.flat_map(|package| &package.problems).cloned());
     Ok(Loaded { table, roots, order, to_check, problems, warnings, not_downloaded })
 }
 
@@ -140,7 +143,8 @@ impl Graph {
         &self.loaded.table.slot(id).import_path
     }
 
-    /// Problems of module files and patterns. Those of packages are in [`Package::problems`].
+    /// Problems of module files, patterns and trusted packages. Those of other packages are in
+    /// [`Package::problems`].
     pub fn problems(&self) -> &[Problem] {
         &self.loaded.problems
     }

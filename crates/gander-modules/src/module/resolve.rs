@@ -181,6 +181,8 @@ impl Modules<'_> {
         let root = enclosing_module(&self.build.files, dir);
         let in_main = self.main_modules().find(|module| root == Some(&module.dir)).and_then(within);
         let in_dependency = || {
+            // Go looks no further if the directory is below a main module's.
+            self.main_modules().all(|module| !dir.starts_with(&module.dir) || self.cache.holds(dir)).then_some(())?;
             let versions = &self.selection().ok()?.versions;
             let may_hold = |path: &str| self.may_hold(&ModuleVersion::new(path, &versions[path]), dir, root);
             self.dependencies(may_hold).ok()?.first().and_then(within)

@@ -4,8 +4,10 @@
 
 use std::fmt;
 
-/// The go command refuses a `//go:build` line with more operands, which also bounds its depth.
+/// The go command refuses a `//go:build` line with more operands.
 const MAX_OPERANDS: usize = 1000;
+/// Parentheses are read by recursion, on whichever thread reads the file.
+const MAX_DEPTH: usize = 200;
 
 #[derive(Debug)]
 pub(crate) enum Constraint {
@@ -18,7 +20,7 @@ pub(crate) enum Constraint {
 impl Constraint {
     /// Reads what follows `//go:build`.
     pub fn parse(text: &str) -> Result<Self, String> {
-        let mut parser = Parser { rest: text, operands: 0 };
+        let mut parser = Parser { rest: text, operands: 0, depth: 0 };
         let constraint = parser.any()?;
         if parser.rest.is_empty() { Ok(constraint) } else { Err(parser.unexpected()) }
     }
@@ -80,6 +82,7 @@ fn is_tag_char(c: char) -> bool {
 struct Parser<'a> {
     rest: &'a str,
     operands: usize,
+    depth: usize,
 }
 
 impl Parser<'_> {
@@ -113,7 +116,7 @@ impl Parser<'_> {
     /// Operand = [ "!" ] ( tag | "(" Any ")" ) .
     fn operand(&mut self) -> Result<Constraint, String> {
         self.operands += 1;
-        if self.operands > MAX_OPERANDS {
+        if self.operands > MAX_OPERANDS || self.depth > MAX_DEPTH {
             return Err("build expression too large".into());
         }
         let is_negated = self.eat("!");
@@ -121,7 +124,9 @@ impl Parser<'_> {
             return Err("double negation not allowed".into());
         }
         let operand = if self.eat("(") {
+            self.depth += 1;
             let inner = self.any()?;
+            self.depth -= 1;
             self.eat(")").then_some(inner).ok_or("missing close paren")?
         } else {
             let length = self.tag_length();
