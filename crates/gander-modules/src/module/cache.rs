@@ -11,6 +11,7 @@ use base64::engine::general_purpose::STANDARD;
 use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
+use super::dependency::Tree;
 use super::main_modules::MainModules;
 use super::{Failure, ModuleVersion, problem};
 use crate::environment::Build;
@@ -54,8 +55,8 @@ impl<'a> ModuleCache<'a> {
         Ok((path, String::from_utf8_lossy(&text).into()))
     }
 
-    /// The directory of a module's files, or `None` if go.sum lacks a hash for them.
-    pub fn extracted(&self, module: &ModuleVersion) -> Result<Option<PathBuf>, Failure> {
+    /// A module's files, or `None` if go.sum lacks a hash for them.
+    pub fn extracted(&self, module: &ModuleVersion) -> Result<Option<Tree>, Failure> {
         let expected = self.sums_of(module, "")?;
         if expected.is_empty() && self.needs_sums {
             return Ok(None);
@@ -63,8 +64,9 @@ impl<'a> ModuleCache<'a> {
         let dir = paths::below(self.root_for(module)?, &escape(&module.to_string()));
         let is_complete = dir.is_dir() && !self.download_file(module, "partial")?.exists();
         let hash = fs::read_to_string(self.download_file(module, "ziphash")?).ok().filter(|_| is_complete);
-        verify(module, hash.ok_or_else(|| Failure::NotDownloaded(module.to_string()))?.trim(), expected)?;
-        Ok(Some(dir))
+        let hash = hash.ok_or_else(|| Failure::NotDownloaded(module.to_string()))?.trim().to_owned();
+        verify(module, &hash, expected)?;
+        Ok(Some(Tree { dir, hash: Some(hash) }))
     }
 
     /// Whether `dir` is inside the cache.

@@ -1,12 +1,19 @@
 //! The go.mod and the directory of a module version, after replacement.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::file::{Dialect, ModuleFile};
 use super::main_modules::{Replacement, STRICT_GO, too_new};
 use super::{Failure, Module, ModuleVersion, Modules};
 use crate::GoVersion;
+
+/// Where a dependency's files are.
+pub(super) struct Tree {
+    pub dir: PathBuf,
+    /// Present in the module cache.
+    pub hash: Option<String>,
+}
 
 /// What matters of a dependency's go.mod.
 pub(super) struct Summary {
@@ -24,26 +31,28 @@ impl Summary {
 }
 
 impl Modules<'_> {
-    /// A module whose files are in `dir`, as [`Self::dir_of`] says.
-    pub(super) fn dependency(&self, id: &ModuleVersion, dir: &Path) -> Result<Arc<Module>, Failure> {
+    /// A module whose files are in `tree`, as [`Self::tree_of`] says.
+    pub(super) fn dependency(&self, id: &ModuleVersion, tree: &Tree) -> Result<Arc<Module>, Failure> {
         self.dependencies.get(id, || {
             let summary = self.summary(id)?;
             Ok(Arc::new(Module {
                 path: id.path.clone(),
                 version: id.version.clone(),
-                dir: dir.into(),
+                dir: tree.dir.clone(),
                 go: summary.go,
                 is_main: false,
-                is_cached: self.main.replacement(id).is_none_or(|replacement| replacement.dir.is_none()),
+                hash: tree.hash.clone(),
                 ignored: summary.ignored.clone(),
             }))
         })
     }
 
     /// `None` if go.sum has no entry for the module's files.
-    pub(super) fn dir_of(&self, id: &ModuleVersion) -> Result<Option<Arc<PathBuf>>, Failure> {
-        self.dirs.get(id, || match self.main.replacement(id) {
-            Some(Replacement { dir: Some(dir), .. }) if self.build.files.is_dir(dir) => Ok(Some(dir.clone().into())),
+    pub(super) fn tree_of(&self, id: &ModuleVersion) -> Result<Option<Arc<Tree>>, Failure> {
+        self.trees.get(id, || match self.main.replacement(id) {
+            Some(Replacement { dir: Some(dir), .. }) if self.build.files.is_dir(dir) => {
+                Ok(Some(Arc::new(Tree { dir: dir.clone(), hash: None })))
+            }
             Some(Replacement { dir: Some(_), written }) => {
                 Err(Failure::module(format!("{id}: replacement directory {written} does not exist")))
             }

@@ -156,7 +156,7 @@ impl Member {
             dir: dir.into(),
             go: file.go_version(),
             is_main: true,
-            is_cached: false,
+            hash: None,
             ignored: file.ignored.clone(),
         };
         Ok(Self { module: module.into(), file })

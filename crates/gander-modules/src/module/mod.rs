@@ -30,7 +30,7 @@ use crate::error::Stop;
 use crate::memo::Memo;
 use crate::{Error, GoVersion, Problem, ProblemKind};
 use cache::ModuleCache;
-use dependency::Summary;
+use dependency::{Summary, Tree};
 use main_modules::MainModules;
 use selection::Selection;
 use vendor::Vendor;
@@ -50,8 +50,8 @@ pub struct Module {
     pub go: Option<GoVersion>,
     /// Whether it is the main module, or a member of the workspace.
     pub is_main: bool,
-    /// Whether `dir` is in the module cache, where files never change.
-    pub is_cached: bool,
+    /// Present if `dir` is in the module cache, where files never change: their hash, as in go.sum.
+    pub hash: Option<String>,
     /// The paths of its `ignore` lines.
     pub(crate) ignored: Vec<String>,
 }
@@ -161,7 +161,7 @@ pub(crate) struct Modules<'a> {
     cache: ModuleCache<'a>,
     summaries: Memo<ModuleVersion, Result<Arc<Summary>, Failure>>,
     /// `None` where go.sum has no entry for the module's files.
-    dirs: Memo<ModuleVersion, Result<Option<Arc<PathBuf>>, Failure>>,
+    trees: Memo<ModuleVersion, Result<Option<Arc<Tree>>, Failure>>,
     dependencies: Memo<ModuleVersion, Result<Arc<Module>, Failure>>,
     selection: OnceLock<Result<Selection, Failure>>,
     /// Whether go too would have selected versions, for `selection` may be filled ahead of need.
@@ -178,8 +178,8 @@ impl<'a> Modules<'a> {
         }
         let vendor = Vendor::read(build, &main, mode)?;
         let cache = ModuleCache::new(build, &main);
-        let (summaries, dirs, dependencies, selection, needs_selection) = Default::default();
-        let modules = Self { build, main, vendor, cache, summaries, dirs, dependencies, selection, needs_selection };
+        let (summaries, trees, dependencies, selection, needs_selection) = Default::default();
+        let modules = Self { build, main, vendor, cache, summaries, trees, dependencies, selection, needs_selection };
         modules.prefetch_selection();
         if modules.selects_eagerly() {
             modules.selection()?;

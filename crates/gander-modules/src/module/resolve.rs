@@ -2,9 +2,10 @@
 //!
 //! See <https://go.dev/ref/mod#resolve-pkg-mod>.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
+use super::dependency::Tree;
 use super::vendor::Vendor;
 use super::{Failure, Module, ModuleVersion, Modules};
 use crate::environment::enclosing_module;
@@ -36,7 +37,7 @@ impl Modules<'_> {
         let standard = library.map(|library| Location::standard(library, path));
         let mut found: Vec<_> = standard.into_iter().filter(|standard| self.has_go_files(&standard.dir)).collect();
         for module in self.main_modules() {
-            let dir = self.package_dir(path, &module.path, &module.dir, true);
+            let dir = self.package_dir(path, &module.path, &module.dir, None);
             found.extend(dir.map(|dir| Location { dir, module: Some(module.clone()), is_std: false }));
         }
         if let Some(vendor) = &self.vendor {
@@ -88,23 +89,27 @@ impl Modules<'_> {
         for prefix in paths::prefixes(path) {
             let Some(version) = version_of(prefix).filter(|_| self.main.member(prefix).is_none()) else { continue };
             let id = ModuleVersion::new(prefix, version);
-            let root = self.dir_of(&id)?.ok_or_else(|| missing_sum(path, prefix))?;
-            if let Some(dir) = self.package_dir(path, prefix, &root, !self.cache.holds(&root)) {
-                found.push(Location { dir, module: Some(self.dependency(&id, &root)?), is_std: false });
+            let tree = self.tree_of(&id)?.ok_or_else(|| missing_sum(path, prefix))?;
+            if let Some(dir) = self.package_dir(path, prefix, &tree.dir, tree.hash.as_deref()) {
+                found.push(Location { dir, module: Some(self.dependency(&id, &tree)?), is_std: false });
             }
         }
         Ok(())
     }
 
-    /// The directory of `path` in the module at `root`, if it has Go files and, where the tree
-    /// `may_nest` other modules, belongs to none of them.
-    fn package_dir(&self, path: &str, module_path: &str, root: &Path, may_nest: bool) -> Option<Arc<Path>> {
+    /// The directory of `path` in the module at `root`, if it has Go files and is in no nested
+    /// module. A downloaded module, which has a `hash`, comes without those.
+    fn package_dir(&self, path: &str, module_path: &str, root: &Path, hash: Option<&str>) -> Option<Arc<Path>> {
         let files = &self.build.files;
         let rest = path.strip_prefix(module_path).filter(|_| paths::is_within(path, module_path))?;
-        let directory = files.directory(&paths::below(root, rest)).ok().filter(|directory| directory.has_go_files())?;
-        let mut inner = directory.path.ancestors().take(rest.matches('/').count());
-        let is_nested = may_nest && inner.any(|dir| files.directory(dir).is_ok_and(|directory| directory.has_go_mod));
-        (!is_nested).then(|| directory.path.clone())
+        let dir = paths::below(root, rest);
+        let directory = match hash {
+            Some(hash) => files.immutable_directory(&dir, &[hash, rest].concat()).ok()?,
+            None => files.directory(&dir).ok()?,
+        };
+        let mut inner = dir.ancestors().take(rest.matches('/').count());
+        let is_nested = hash.is_none() && inner.any(|dir| files.directory(dir).is_ok_and(|inner| inner.has_go_mod));
+        (directory.has_go_files() && !is_nested).then(|| directory.path.clone())
     }
 
     fn has_go_files(&self, dir: &Path) -> bool {
@@ -123,7 +128,7 @@ impl Modules<'_> {
     fn missing(&self, path: &str) -> Failure {
         let replaced = self.main.files().flat_map(|file| &file.replace).find_map(|line| {
             let old = &line.value.old;
-            self.package_dir(path, &old.path, self.main.replacement(old)?.dir.as_ref()?, true).map(|_| old)
+            self.package_dir(path, &old.path, self.main.replacement(old)?.dir.as_ref()?, None).map(|_| old)
         });
         Failure::NotFound(match (self.build.toolchain.library(), replaced) {
             (_, Some(old)) if self.vendor.is_none() => format!(
@@ -165,7 +170,7 @@ impl Modules<'_> {
         versions.sort_unstable();
         let locate = |(path, version): (&String, &String)| {
             let id = ModuleVersion::new(path, version);
-            self.dependency(&id, &*self.dir_of(&id)?.ok_or_else(|| missing_sum(path, path))?)
+            self.dependency(&id, &*self.tree_of(&id)?.ok_or_else(|| missing_sum(path, path))?)
         };
         versions.into_iter().map(locate).collect()
     }
@@ -192,8 +197,8 @@ impl Modules<'_> {
 
     /// Whether `dir`, whose nearest go.mod is in `root`, belongs to the dependency `id`.
     fn may_hold(&self, id: &ModuleVersion, dir: &Path, root: Option<&Path>) -> bool {
-        let holds = |own: Arc<PathBuf>| root == Some(&own) || self.cache.holds(&own) && dir.starts_with(&*own);
-        self.dir_of(id).ok().flatten().is_some_and(holds)
+        let holds = |tree: Arc<Tree>| root == Some(&tree.dir) || tree.hash.is_some() && dir.starts_with(&tree.dir);
+        self.tree_of(id).ok().flatten().is_some_and(holds)
     }
 }
 

@@ -80,7 +80,7 @@ impl Vendor {
                 version,
                 go: entry.go,
                 is_main: false,
-                is_cached: false,
+                hash: None,
                 ignored: Vec::new(),
             });
             packages.extend(entry.packages.into_iter().map(|package| (package.into(), module.clone())));

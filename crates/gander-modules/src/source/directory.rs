@@ -140,6 +140,10 @@ impl Source {
         })
     }
 
+    pub(super) fn assume_header(&self, header: Header) {
+        _ = self.header.set(Box::new(header));
+    }
+
     /// Empty if the file is broken, which its header or the compiler will report.
     pub fn remarkable_tests(&self, files: &Files) -> &[Remarkable] {
         self.tests.get_or_init(|| {

@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use super::directory::{Directories, Directory, DirectoryCache};
 use super::header::Header;
+use super::store::{self, SummaryStore};
 use crate::{Config, Error, paths};
 
 /// What an overlay puts at a path.
@@ -49,6 +50,7 @@ pub(crate) struct Files {
     pub overlay: BTreeMap<PathBuf, Replacement>,
     on_disk: DirectoryCache,
     overlaid: Directories,
+    store: Option<Arc<dyn SummaryStore>>,
 }
 
 impl Files {
@@ -58,13 +60,40 @@ impl Files {
         for (path, contents) in &config.overlay {
             overlay.insert(paths::absolute(dir, path), Replacement::Memory(contents.clone()));
         }
-        Ok(Self { overlay, on_disk: config.directories.clone(), overlaid: Directories::default() })
+        Ok(Self {
+            overlay,
+            on_disk: config.directories.clone(),
+            overlaid: Directories::default(),
+            store: config.store.clone(),
+        })
     }
 
     pub fn directory(&self, path: &Path) -> Result<Arc<Directory>, Arc<io::Error>> {
-        let is_overlaid = self.overlay_below(path).next().is_some() || self.replacement(path).is_some();
-        let cache = if is_overlaid { &self.overlaid } else { &self.on_disk.0 };
-        cache.get(path, || Ok(Arc::new(Directory::new(path, self.entries(path)?, self))))
+        let cache = if self.is_overlaid(path) { &self.overlaid } else { &self.on_disk.0 };
+        cache.get(path, || self.list(path))
+    }
+
+    /// Like [`Self::directory`], for one whose contents `key` determines for all time.
+    pub fn immutable_directory(&self, path: &Path, key: &str) -> Result<Arc<Directory>, Arc<io::Error>> {
+        let Some(store) = self.store.as_ref().filter(|_| !self.is_overlaid(path)) else { return self.directory(path) };
+        self.on_disk.0.get(path, || {
+            if let Some(directory) = store.get(key).and_then(|summary| store::decode(&summary, path, self)) {
+                return Ok(Arc::new(directory));
+            }
+            let directory = self.list(path)?;
+            if let Some(summary) = store::encode(&directory, self) {
+                store.put(key, &summary);
+            }
+            Ok(directory)
+        })
+    }
+
+    fn list(&self, path: &Path) -> Result<Arc<Directory>, Arc<io::Error>> {
+        Ok(Arc::new(Directory::new(path, self.entries(path)?, self)))
+    }
+
+    fn is_overlaid(&self, dir: &Path) -> bool {
+        self.overlay_below(dir).next().is_some() || self.replacement(dir).is_some()
     }
 
     pub fn read(&self, path: &Path) -> io::Result<Vec<u8>> {

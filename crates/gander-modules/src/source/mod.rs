@@ -9,10 +9,12 @@ mod directory;
 mod files;
 mod header;
 mod scanner;
+mod store;
 mod test_functions;
 
 pub use directory::DirectoryCache;
 pub(crate) use directory::{Directory, Language, Source};
 pub(crate) use files::{Entry, EntryKind, Files, Replacement};
 pub(crate) use header::{Fault, Header, Located};
+pub use store::SummaryStore;
 pub(crate) use test_functions::Signature;
