@@ -53,8 +53,6 @@ pub enum Expr {
     Binary { op: BinaryOp, left: ExprId, right: ExprId },
     /// Also a conversion. `spread` is a final `...`.
     Call { callee: ExprId, args: List<ExprId>, spread: bool },
-    /// Several expressions where only one may stand.
-    List(List<ExprId>),
     /// Without `len`, this is `[...]T`.
     ArrayType { len: Option<ExprId>, elem: ExprId },
     SliceType(ExprId),

@@ -16,8 +16,13 @@ impl SyntaxError {
         SyntaxError { span, message: message.into(), related: None }
     }
 
+    /// Whether it is an error of grammar. After any other, the compiler still checks types.
+    pub fn is_grammatical(&self) -> bool {
+        self.message.starts_with("syntax error")
+    }
+
     /// The message with its related place: `label L already defined at a.go:3:1`.
-    pub fn full_message(&self, path: &str, lines: &LineMap<'_>) -> String {
+    pub fn full_message(&self, path: &str, lines: &LineMap) -> String {
         match self.related {
             Some(offset) => format!("{} at {}", self.message, lines.cite(path, offset)),
             None => self.message.clone(),

@@ -50,4 +50,5 @@ pub use symbol::Symbol;
 pub use token::TokenKind;
 pub use tokens::{Token, Tokens, comments};
 pub use tree::{Id, List, Tree};
+pub use unicode::is_identifier;
 pub use walk::{Syntax, Walk};

@@ -81,18 +81,21 @@ impl<'a> Number<'a> {
 
 /// Finds lines and columns. Making one reads the whole file, so do that only when there is something to report.
 #[derive(Clone, Debug)]
-pub struct LineMap<'a> {
+pub struct LineMap {
     line_starts: Vec<u32>,
-    directives: &'a [LineDirective],
+    directives: Vec<LineDirective>,
     /// For each directive, the physical line and column that it gives a new position to.
     origins: Vec<(u32, u32)>,
 }
 
-impl<'a> LineMap<'a> {
-    pub fn new(source: &[u8], directives: &'a [LineDirective]) -> LineMap<'a> {
+impl LineMap {
+    pub fn new(source: &[u8], directives: &[LineDirective]) -> LineMap {
         let later_lines = memchr::memchr_iter(b'\n', source).map(|line_feed| line_feed as u32 + 1);
-        let mut map =
-            LineMap { line_starts: [0].into_iter().chain(later_lines).collect(), directives, origins: vec![] };
+        let mut map = LineMap {
+            line_starts: [0].into_iter().chain(later_lines).collect(),
+            directives: directives.into(),
+            origins: vec![],
+        };
         for &LineDirective { span, .. } in directives {
             let Position { line, column, .. } = map.physical(span.start);
             let is_line_comment = source[span.range()].starts_with(b"//");
@@ -102,14 +105,19 @@ impl<'a> LineMap<'a> {
     }
 
     /// Where `offset` really is. A byte order mark takes three columns, as in the compiler.
-    pub fn physical(&self, offset: u32) -> Position<'a> {
+    pub fn physical(&self, offset: u32) -> Position<'_> {
         let line = self.line_starts.partition_point(|&start| start <= offset);
         Position { file: None, line: line as u32, column: offset - self.line_starts[line - 1] + 1 }
     }
 
+    /// The inverse of [`Self::physical`], for a line that the file has.
+    pub fn offset(&self, line: u32, column: u32) -> Option<u32> {
+        self.line_starts.get(line.checked_sub(1)? as usize)?.checked_add(column.checked_sub(1)?)
+    }
+
     /// The position that the compiler gives to an error at `offset`. It obeys line directives, and has no columns
     /// above 254 and no lines above about a million.
-    pub fn position(&self, offset: u32) -> Position<'a> {
+    pub fn position(&self, offset: u32) -> Position<'_> {
         let position = self.adjusted(offset, |(line, column)| match line {
             SATURATED_LINE.. => (SATURATED_LINE, 0),
             _ => (line, column.min(SATURATED_COLUMN)),
@@ -130,7 +138,7 @@ impl<'a> LineMap<'a> {
         text
     }
 
-    fn adjusted(&self, offset: u32, saturate: impl Fn((u32, u32)) -> (u32, u32)) -> Position<'a> {
+    fn adjusted(&self, offset: u32, saturate: impl Fn((u32, u32)) -> (u32, u32)) -> Position<'_> {
         let physical = self.physical(offset);
         let (line, column) = saturate((physical.line, physical.column));
         let Some(index) = self.directives.partition_point(|directive| directive.span.end <= offset).checked_sub(1)

@@ -68,7 +68,6 @@ impl<'a> Printer<'a> {
             Expr::Call { callee, args, spread } => {
                 self.expr(callee).text("(").exprs(&tree[args]).text(if spread { "...)" } else { ")" })
             }
-            Expr::List(list) => self.exprs(&tree[list]),
             Expr::ArrayType { len: Some(len), elem } => self.text("[").expr(len).text("]").expr(elem),
             Expr::ArrayType { len: None, elem } => self.text("[...]").expr(elem),
             Expr::SliceType(elem) => self.text("[]").expr(elem),

@@ -20,6 +20,12 @@ pub(crate) fn is_digit(c: char, release: u32) -> bool {
     c.general_category() == GeneralCategory::DecimalNumber && is_assigned(c, release)
 }
 
+/// Whether `text` has the form of an identifier, in the newest Go. Keywords have too.
+pub fn is_identifier(text: &str) -> bool {
+    let starts = |c| c == '_' || is_letter(c, UNICODE_17_RELEASE);
+    text.starts_with(starts) && text.chars().all(|c| starts(c) || is_digit(c, UNICODE_17_RELEASE))
+}
+
 pub(crate) fn is_upper(c: char) -> bool {
     c.is_ascii_uppercase() || !c.is_ascii() && c.general_category() == GeneralCategory::UppercaseLetter
 }

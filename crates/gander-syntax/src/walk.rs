@@ -182,7 +182,6 @@ impl<'t, F: FnMut(Syntax<'t>)> Children<'t, F> {
             Expr::Selector { base, member } => self.exprs([base]).idents([member]),
             Expr::Slice { base, low, high, max, .. } => self.exprs([base]).exprs(low).exprs(high).exprs(max),
             Expr::TypeGuard { binding, base } => self.idents(binding).exprs([base]),
-            Expr::List(list) => self.list(list),
             Expr::ArrayType { len, elem } => self.exprs(len).exprs([elem]),
             Expr::StructType(fields) | Expr::InterfaceType(fields) => self.fields(&tree[fields]),
             Expr::FuncType { params, results } => self.fields(&tree[params]).fields(&tree[results]),

@@ -1,0 +1,169 @@
+//! Calls, and passing arguments.
+//!
+//! Spec: <https://go.dev/ref/spec#Calls>
+
+use gander_syntax::ast::{Expr, ExprId};
+
+use super::assignment::Purpose;
+use super::expr::Operands;
+use super::operand::Mode;
+use super::{Checked, Checker, Operand, Reported};
+use crate::model::{Signature, Type, TypeId};
+
+/// What turned out to be written as a call, which decides whether it can be a statement.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum CallKind {
+    Statement,
+    /// A built-in whose result must be used.
+    Expression,
+    Conversion,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Call<'a> {
+    pub expr: ExprId,
+    pub callee: ExprId,
+    pub args: &'a [ExprId],
+    pub spread: bool,
+}
+
+impl Call<'_> {
+    /// The type that the argument with this index must be assignable to.
+    #[inline]
+    pub fn parameter(&self, cx: &Checker, signature: &Signature, index: usize) -> TypeId {
+        let params = signature.params();
+        match params.last() {
+            Some(last) if signature.variadic && !self.spread && index + 1 >= params.len() => {
+                cx.m.slice_elem(last.ty).unwrap_or(last.ty)
+            }
+            _ => params[index].ty,
+        }
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn call(&mut self, expr: ExprId) -> Checked<(Operand, CallKind)> {
+        let Expr::Call { callee, args, spread } = self.tree[expr].kind else { return Err(Reported) };
+        let call = Call { expr, callee, args: &self.tree[args], spread };
+        let Ok(f) = self.operand_or_generic(callee).and_then(|f| self.require_value_or_type(f)) else {
+            return self.use_all(call.args).and(Err(Reported));
+        };
+        match f.mode {
+            Mode::Type => {
+                Ok((self.conversion(expr, self.require_instantiated(f)?.ty, call.args, spread)?, CallKind::Conversion))
+            }
+            Mode::Builtin(builtin) => self.builtin(call, builtin),
+            _ => Ok((self.function_call(call, f)?, CallKind::Statement)),
+        }
+    }
+
+    fn function_call(&mut self, call: Call<'a>, f: Operand) -> Checked<Operand> {
+        let callable = self.m.common_under_if(f.ty, |ty, shape| match shape {
+            Type::Signature(_) => Ok(()),
+            _ => Err(message!("{} is not a function", ty)),
+        });
+        let mut ty = callable
+            .map_err(|cause| report!(self, f, InvalidCall, "invalid operation: cannot call {}: {}", f, cause))?;
+        let mut given = Vec::new();
+        if f.mode == Mode::GenericFunc && self.is_instantiation(f) {
+            let Ok(instantiated) = self.instantiate_callee(f, &mut given) else {
+                return self.use_all(call.args).and(Err(Reported));
+            };
+            ty = instantiated;
+        }
+        let mut args = Operands::new();
+        let generic_args = self.arguments(call.args, &mut args);
+        self.context.has_effect = true;
+
+        let mut signature = self.m.as_signature(ty).ok_or(Reported)?;
+        let mut passed = self.check_argument_count(call, signature, &args);
+        if passed.is_ok() && (signature.is_generic() || !generic_args.is_empty()) {
+            passed = self.infer_call(call, ty, given, &mut args, generic_args).map(|instantiated| ty = instantiated);
+            signature = self.m.as_signature(ty).ok_or(Reported)?;
+        }
+        if passed.is_ok() {
+            self.pass_arguments(call, signature, &args);
+        }
+        let result = match signature.results() {
+            [] => return Ok(Operand::no_value(call.expr)),
+            [only] => Operand::value(only.ty, call.expr),
+            _ => Operand::new(Mode::Results, self.m.results_of(ty, signature), call.expr),
+        };
+        // Without type arguments, a result has a type only if it needs none.
+        let is_open = || signature.results().iter().any(|result| self.m.mentions(result.ty, &signature.type_params));
+        if signature.is_generic() && is_open() { Err(Reported) } else { Ok(result) }
+    }
+
+    /// Appends the arguments to `args`. Returns the positions of those that are generic functions,
+    /// each with the type arguments that were written for it.
+    #[inline]
+    fn arguments(&mut self, exprs: &[ExprId], args: &mut Operands) -> Vec<(usize, Vec<TypeId>)> {
+        let mut generic = Vec::new();
+        for &expr in exprs {
+            let x = self.operand_or_generic(expr);
+            match x {
+                Ok(call @ Operand { mode: Mode::Results, .. }) if exprs.len() == 1 => *args = self.spread(call),
+                Ok(f @ Operand { mode: Mode::GenericFunc, .. }) => {
+                    let mut given = Vec::new();
+                    let x = self.instantiate_argument(f, &mut given);
+                    generic.extend(x.is_ok_and(|x| x.mode == Mode::GenericFunc).then_some((args.len(), given)));
+                    args.push(x);
+                }
+                _ => args.push(x.and_then(|x| self.require_single(x))),
+            }
+        }
+        generic
+    }
+
+    /// Spec: <https://go.dev/ref/spec#Passing_arguments_to_..._parameters>
+    #[inline]
+    pub(super) fn check_argument_count(&self, call: Call, signature: &Signature, args: &Operands) -> Checked<()> {
+        let wanted = signature.params().len();
+        let fits = if signature.variadic && !call.spread { args.len() + 1 >= wanted } else { args.len() == wanted };
+        if fits && (!call.spread || signature.variadic && args.len() == call.args.len()) {
+            return Ok(());
+        }
+        Err(self.report_argument_count(call, signature, args))
+    }
+
+    #[cold]
+    fn report_argument_count(&self, call: Call, signature: &Signature, args: &Operands) -> Reported {
+        if call.spread && !signature.variadic {
+            return report!(
+                self,
+                call.expr,
+                NonVariadicDotDotDot,
+                "cannot use ... in call to non-variadic {}",
+                call.callee
+            );
+        }
+        if call.spread && args.len() > call.args.len() {
+            return report!(
+                self,
+                call.expr,
+                InvalidDotDotDot,
+                "cannot use ... with {}-valued {}",
+                args.len(),
+                call.args[0]
+            );
+        }
+        let params = signature.params();
+        let at = *call.args.get(params.len()).or(call.args.last()).unwrap_or(&call.expr);
+        let amount = if args.len() > params.len() { "too many" } else { "not enough" };
+        report!(self, at, WrongArgCount, "{} arguments in call to {}", amount, call.callee);
+        self.note(message!(
+            "have {}",
+            self.summary(args.iter().map(|x| x.map_or(TypeId::INVALID, |x| x.ty)), false, call.spread)
+        ));
+        self.note(message!("want {}", self.summary(params.iter().map(|param| param.ty), signature.variadic, false)));
+        Reported
+    }
+
+    #[inline]
+    pub(super) fn pass_arguments(&mut self, call: Call, signature: &Signature, args: &Operands) {
+        for (index, &x) in args.iter().enumerate() {
+            _ = x
+                .and_then(|x| self.assign(x, call.parameter(self, signature, index), Purpose::ArgumentTo(call.callee)));
+        }
+    }
+}

@@ -1,0 +1,339 @@
+//! Expressions: the ways to ask for one, and the simple kinds.
+//!
+//! Spec: <https://go.dev/ref/spec#Expressions>
+
+use gander_constant::{MAX_NUMBER_LEN, Value};
+use gander_syntax::ast::{self, Expr, ExprId, LiteralKind, StmtId, UnaryOp};
+use smallvec::SmallVec;
+
+use super::job::Body;
+use super::operand::{Constant, Mode};
+use super::scope::LocalKind;
+use super::{Checked, Checker, Operand, Reported};
+use crate::message::Arg;
+use crate::model::TypeId;
+
+pub(super) type Operands = SmallVec<[Checked<Operand>; 4]>;
+
+impl Checker<'_> {
+    /// An expression that must be one value.
+    #[inline]
+    pub(super) fn single(&mut self, expr: ExprId) -> Checked<Operand> {
+        let x = self.operand(expr)?;
+        self.require_single(x)
+    }
+
+    /// One value that will be assigned to a `target`, called `name`. A generic function can take its
+    /// type arguments from that.
+    #[inline]
+    pub(super) fn single_for(
+        &mut self,
+        expr: ExprId,
+        target: Option<TypeId>,
+        name: impl FnOnce() -> Arg,
+    ) -> Checked<Operand> {
+        let x = self.operand_or_generic(expr)?;
+        if x.is_single_value() { Ok(x) } else { self.complete_for(x, target, name()) }
+    }
+
+    #[cold]
+    fn complete_for(&mut self, x: Operand, target: Option<TypeId>, name: Arg) -> Checked<Operand> {
+        let common = |ty| if self.release() >= 27 { self.m.common_under(ty).ok() } else { Some(self.m.under(ty)) };
+        let target = target.and_then(common).filter(|&ty| self.m.as_signature(ty).is_some());
+        match x.mode {
+            Mode::GenericFunc if target.is_some() || self.is_instantiation(x) => {
+                self.instantiate_value(x, target.map(|ty| (ty, name)))
+            }
+            _ => self.require_single(x),
+        }
+    }
+
+    /// Anything that an expression can be, a type or a generic function included.
+    #[inline]
+    pub(super) fn operand(&mut self, expr: ExprId) -> Checked<Operand> {
+        let x = self.operand_or_generic(expr)?;
+        if matches!(x.mode, Mode::GenericFunc) && self.is_instantiation(x) {
+            self.instantiate_value(x, None)
+        } else {
+            Ok(x)
+        }
+    }
+
+    /// Like [`operand`](Self::operand), but `f[T]` is left as the generic function, for the caller to instantiate.
+    #[inline]
+    pub(super) fn operand_or_generic(&mut self, expr: ExprId) -> Checked<Operand> {
+        let x = match self.tree[expr].kind {
+            Expr::Name(name) => self.name(expr, name),
+            _ => self.nested(|cx| cx.compound_operand(expr)),
+        }?;
+        self.finish(x)
+    }
+
+    /// What is done with every operand, whatever its kind.
+    #[inline]
+    pub(super) fn finish(&mut self, x: Operand) -> Checked<Operand> {
+        if self.wary_of_cycles || self.recording || x.ty.is_untyped_numeric() && !x.is_constant() {
+            self.take_note_of(x)?;
+        }
+        Ok(x)
+    }
+
+    #[inline(never)]
+    fn take_note_of(&mut self, x: Operand) -> Checked<()> {
+        if self.wary_of_cycles && !x.ty.is_basic() && !self.m.is_generic(x.ty) {
+            self.check_finite(x.ty)?;
+        }
+        if !x.ty.is_untyped() {
+            self.record(x);
+        } else if self.recording || !x.is_constant() && x.ty.is_untyped_numeric() {
+            self.leave_unsettled(x);
+        }
+        Ok(())
+    }
+
+    fn compound_operand(&mut self, expr: ExprId) -> Checked<Operand> {
+        match self.tree[expr].kind {
+            Expr::Name(name) => self.name(expr, name),
+            Expr::Bad | Expr::Literal { malformed: true, .. } => Err(Reported),
+            Expr::Literal { kind: LiteralKind::String, .. } => {
+                Ok(Operand::new(Mode::Constant(Constant::Quoted(expr)), TypeId::UNTYPED_STRING, expr))
+            }
+            Expr::Literal { kind, .. } => self.number(expr, kind),
+            Expr::Selector { base, member } => self.selector(expr, base, member, false),
+            Expr::Call { .. } => self.call(expr).map(|(x, _)| x),
+            Expr::Binary { .. } => self.binary_chain(expr),
+            Expr::Index { base, indices } => self.index(expr, base, indices),
+            Expr::Unary { op: UnaryOp::Star, operand } => self.indirection(expr, operand),
+            Expr::Unary { op, operand } => self.unary(expr, op, operand),
+            Expr::Composite { .. } => self.composite(expr, None),
+            Expr::Paren(inner) => {
+                let x = self.operand(inner)?;
+                Ok(Operand { expr, ..self.require_instantiated(x)? })
+            }
+            Expr::Slice { base, low, high, max, full } => self.slice(expr, base, [low, high, max], full),
+            Expr::Assert { base, ty } => self.assertion(expr, base, ty),
+            Expr::FuncLit { ty, body } => Ok(self.function_literal(expr, ty, body)),
+            Expr::TypeGuard { base, .. } => {
+                self.invalid_syntax(expr, "use of .(type) outside type switch");
+                self.use_all(&[base]).and(Err(Reported))
+            }
+            Expr::Variadic(_) => Err(self.invalid_syntax(expr, "invalid use of ...")),
+            Expr::KeyValue { .. } => Err(self.invalid_syntax(expr, "no key:value expected")),
+            Expr::ArrayType { .. }
+            | Expr::SliceType(_)
+            | Expr::StructType(_)
+            | Expr::InterfaceType(_)
+            | Expr::FuncType { .. }
+            | Expr::MapType { .. }
+            | Expr::ChanType { .. } => Ok(Operand::new(Mode::Type, self.ty(expr), expr)),
+        }
+    }
+
+    #[inline]
+    pub(super) fn require_single(&self, x: Operand) -> Checked<Operand> {
+        if x.is_single_value() { Ok(x) } else { Err(self.not_a_value(x, "value")) }
+    }
+
+    /// `wanted` is what a call without results was used as.
+    #[cold]
+    pub(super) fn not_a_value(&self, x: Operand, wanted: &'static str) -> Reported {
+        match (self.require_instantiated(x), x.mode) {
+            (Err(reported), _) => reported,
+            (_, Mode::NoValue) => report!(self, x, TooManyValues, "{} used as {}", x, wanted),
+            (_, Mode::Builtin(_)) => report!(self, x, UncalledBuiltin, "{} must be called", x),
+            (_, Mode::Type) => report!(self, x, NotAnExpr, "{} is not an expression", x),
+            _ => report!(self, x, TooManyValues, "multiple-value {} in single-value context", x),
+        }
+    }
+
+    #[inline]
+    pub(super) fn require_instantiated(&self, x: Operand) -> Checked<Operand> {
+        let what = match x.mode {
+            Mode::GenericFunc => "function",
+            Mode::Type if self.m.is_generic(x.ty) => "type",
+            _ => return Ok(x),
+        };
+        Err(report!(self, x, WrongTypeArgCount, "cannot use generic {} {} without instantiation", what, x.expr))
+    }
+
+    /// One value, a type or a built-in, possibly generic.
+    #[inline]
+    pub(super) fn value_or_type(&mut self, expr: ExprId) -> Checked<Operand> {
+        let x = self.operand(expr)?;
+        self.require_value_or_type(x)
+    }
+
+    #[inline]
+    pub(super) fn require_value_or_type(&self, x: Operand) -> Checked<Operand> {
+        if matches!(x.mode, Mode::NoValue | Mode::Results) { Err(self.not_a_value(x, "value or type")) } else { Ok(x) }
+    }
+
+    /// The values of a list of expressions, or of one call with several results.
+    pub(super) fn values(&mut self, exprs: &[ExprId]) -> Operands {
+        let mut values = Operands::new();
+        for &expr in exprs {
+            match self.operand(expr) {
+                Ok(x) if exprs.len() == 1 && matches!(x.mode, Mode::Results) => values = self.spread(x),
+                x => values.push(x.and_then(|x| self.require_single(x))),
+            }
+        }
+        values
+    }
+
+    pub(super) fn spread(&self, call: Operand) -> Operands {
+        self.m
+            .as_results(call.ty)
+            .unwrap_or_default()
+            .iter()
+            .map(|result| Ok(Operand::value(result.ty, call.expr)))
+            .collect()
+    }
+
+    /// Checks expressions whose place is in error, so that their own errors are found and the
+    /// variables in them count as used.
+    #[cold]
+    pub(super) fn use_all(&mut self, exprs: &[ExprId]) -> Checked<()> {
+        let mut result = Ok(());
+        for &expr in exprs {
+            let bare = self.tree.unparen(expr);
+            result = result.and(match self.tree[bare].kind {
+                Expr::Name(name) if name.is_blank() => Ok(()),
+                Expr::Name(_) => self.operand(bare).map(|_| ()),
+                _ => self.operand(expr).map(|_| ()),
+            });
+        }
+        result
+    }
+
+    /// A numeric or rune literal.
+    fn number(&mut self, expr: ExprId, kind: LiteralKind) -> Checked<Operand> {
+        let text = self.text(expr);
+        let ty = match kind {
+            LiteralKind::Int => TypeId::UNTYPED_INT,
+            LiteralKind::Float => TypeId::UNTYPED_FLOAT,
+            LiteralKind::Imaginary => TypeId::UNTYPED_COMPLEX,
+            LiteralKind::Rune | LiteralKind::String => TypeId::UNTYPED_RUNE,
+        };
+        if self.file.version < 13 && kind != LiteralKind::Rune {
+            self.check_old_number(expr, kind, text);
+        }
+        match Value::literal(kind, text) {
+            Value::Int(n) => Ok(Operand::new(Mode::Constant(Constant::Int(n)), ty, expr)),
+            Value::Unknown if text.len() > MAX_NUMBER_LEN => {
+                let start = String::from_utf8_lossy(&text[..10]).into_owned();
+                Err(report!(
+                    self,
+                    expr,
+                    InvalidConstVal,
+                    "excessively long constant: {}... ({} chars)",
+                    start,
+                    text.len()
+                ))
+            }
+            Value::Unknown => Err(report!(self, expr, InvalidConstVal, "malformed constant: {}", expr)),
+            value => self.constant_result(value, ty, expr),
+        }
+    }
+
+    fn check_old_number(&self, expr: ExprId, kind: LiteralKind, text: &[u8]) {
+        let feature = match text {
+            _ if text.contains(&b'_') => "underscore in numeric literal",
+            [b'0', b'b' | b'B', ..] => "binary literal",
+            [b'0', b'o' | b'O', ..] => "0o/0O-style octal literal",
+            [b'0', b'x' | b'X', ..] if kind != LiteralKind::Int => "hexadecimal floating-point literal",
+            _ => return,
+        };
+        _ = self.require(13, expr, || message!("{}", feature));
+    }
+
+    /// A body may use declarations that are still being resolved, so in those it is checked later.
+    ///
+    /// Spec: <https://go.dev/ref/spec#Function_literals>
+    #[inline(never)]
+    fn function_literal(&mut self, expr: ExprId, ty: ExprId, block: StmtId) -> Operand {
+        let signature = self.ty(ty);
+        match self.job {
+            Some(job) if job.declaring || self.context.in_local_type => {
+                let type_params = self
+                    .scopes
+                    .locals
+                    .iter()
+                    .filter(|local| local.kind == LocalKind::Type && self.m.is_param(local.ty));
+                let (file, syntax, owner, iota) =
+                    (self.file.index, ast::Body::Parsed(block), self.owner, self.context.iota);
+                let body = Body { file, syntax, signature, owner, iota, type_params: type_params.copied().collect() };
+                match job.declaring {
+                    true => job.bodies.borrow_mut().extend(self.file.check_bodies.then_some(body)),
+                    false => self.waiting.push(body),
+                }
+            }
+            Some(_) => self.function_body(signature, block, &[]),
+            None => {}
+        }
+        Operand::value(signature, expr)
+    }
+
+    /// `*x`, where `x` is a pointer or a type.
+    ///
+    /// Spec: <https://go.dev/ref/spec#Address_operators>
+    fn indirection(&mut self, expr: ExprId, operand: ExprId) -> Checked<Operand> {
+        let x = self.value_or_type(operand)?;
+        let x = self.require_instantiated(x)?;
+        if x.mode == Mode::Type {
+            self.require_value_type(operand, x.ty);
+            return Ok(Operand::new(Mode::Type, self.m.pointer_to(x.ty), expr));
+        }
+        let (mut base, mut agree) = (None, true);
+        let pointers = self.m.every_type(x.ty, |member| {
+            let Some(pointee) = self.m.pointee(member) else { return false };
+            agree = base.replace(pointee).is_none_or(|other| self.m.identical(pointee, other));
+            agree
+        });
+        match base {
+            Some(base) if pointers => Ok(Operand::new(Mode::Variable, base, expr)),
+            _ if agree => Err(report!(self, x, InvalidIndirection, "invalid operation: cannot indirect {}", x)),
+            _ => Err(report!(
+                self,
+                x,
+                InvalidIndirection,
+                "invalid operation: pointers of {} must have identical base types",
+                x
+            )),
+        }
+    }
+
+    /// Spec: <https://go.dev/ref/spec#Type_assertions>
+    fn assertion(&mut self, expr: ExprId, base: ExprId, written: ExprId) -> Checked<Operand> {
+        let x = self.single(base)?;
+        if self.m.is_param(x.ty) {
+            return Err(report!(
+                self,
+                x,
+                InvalidAssert,
+                "invalid operation: cannot use type assertion on type parameter value {}",
+                x
+            ));
+        }
+        if !self.m.is_interface(x.ty) {
+            return Err(report!(self, x, InvalidAssert, "invalid operation: {} is not an interface", x));
+        }
+        let ty = self.value_type(written);
+        if !self.m.is_valid(ty) {
+            return Err(Reported);
+        }
+        if let Err(cause) = self.m.check_assertable(x.ty, ty) {
+            report!(
+                self,
+                expr,
+                ImpossibleAssert,
+                "impossible type assertion: {}\n\t{} does not implement {} {}",
+                expr,
+                ty,
+                x.ty,
+                cause
+            );
+            self.help_with_methods(ty, x.ty);
+        }
+        Ok(Operand::new(Mode::CommaOk, ty, expr))
+    }
+}

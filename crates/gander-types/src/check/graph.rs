@@ -1,0 +1,67 @@
+//! A directed graph over the numbers from zero.
+
+use std::ops::Range;
+
+pub(super) struct Graph {
+    /// The edges of node `n` are `targets[starts[n]..starts[n + 1]]`.
+    starts: Vec<u32>,
+    targets: Vec<u32>,
+}
+
+impl Graph {
+    pub fn new(nodes: usize, edges: impl Iterator<Item = (u32, u32)> + Clone) -> Graph {
+        let mut starts = vec![0; nodes + 1];
+        edges.clone().for_each(|(from, _)| starts[from as usize] += 1);
+        (1..=nodes).for_each(|node| starts[node] += starts[node - 1]);
+        let mut targets = vec![0; starts[nodes] as usize];
+        for (from, to) in edges {
+            starts[from as usize] -= 1;
+            targets[starts[from as usize] as usize] = to;
+        }
+        Graph { starts, targets }
+    }
+
+    pub fn nodes(&self) -> Range<u32> {
+        0..self.starts.len() as u32 - 1
+    }
+
+    /// In no particular order, and possibly with repeats.
+    pub fn successors(&self, node: u32) -> &[u32] {
+        &self.targets[self.starts[node as usize] as usize..self.starts[node as usize + 1] as usize]
+    }
+
+    /// Labels each node that can be reached from `roots` with one node of its strongly connected
+    /// component, and the others with themselves. This is Tarjan's algorithm, without recursion.
+    pub fn components(&self, roots: impl Iterator<Item = u32>) -> Vec<u32> {
+        const DONE: u32 = u32::MAX;
+        let mut labels: Vec<u32> = self.nodes().collect();
+        // Zero for a node not yet seen; else the lowest position on `open` that it reaches, plus one.
+        let mut low = vec![0; labels.len()];
+        let (mut open, mut walk) = (Vec::new(), Vec::<(u32, u32, &[u32])>::new());
+        for root in roots {
+            let mut next = Some(root).filter(|&root| low[root as usize] == 0);
+            loop {
+                if let Some(node) = next.take() {
+                    open.push(node);
+                    low[node as usize] = open.len() as u32;
+                    walk.push((node, open.len() as u32, self.successors(node)));
+                }
+                let Some(&mut (node, position, ref mut rest)) = walk.last_mut() else { break };
+                match rest.first() {
+                    Some(&successor) if low[successor as usize] == 0 => next = Some(successor),
+                    Some(&successor) => {
+                        low[node as usize] = low[node as usize].min(low[successor as usize]);
+                        *rest = &rest[1..];
+                    }
+                    None if low[node as usize] < position => _ = walk.pop(),
+                    None => {
+                        open.drain(position as usize - 1..)
+                            .for_each(|member| (labels[member as usize], low[member as usize]) = (node, DONE));
+                        walk.pop();
+                    }
+                }
+            }
+        }
+        labels
+    }
+}

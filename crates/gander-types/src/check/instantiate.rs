@@ -1,0 +1,288 @@
+//! Giving generic types and functions their type arguments.
+//!
+//! Spec: <https://go.dev/ref/spec#Instantiations>
+
+use gander_syntax::ast::{Expr, ExprId};
+use gander_syntax::{List, Span, Symbol};
+
+use super::call::Call;
+use super::deferred::Deferred;
+use super::expr::Operands;
+use super::infer::{Argument, Problem};
+use super::operand::Mode;
+use super::report::At;
+use super::{Checked, Checker, Operand, Reported};
+use crate::facts::Equation;
+use crate::message::{Arg, Message};
+use crate::model::{Signature, Substitution, TypeId};
+
+/// An instantiation whose arguments have yet to be held against their constraints.
+pub(super) struct Written {
+    /// Where errors go that concern no written argument.
+    pub at: Span,
+    /// The generic function or type.
+    pub generic: ExprId,
+    pub params: Box<[TypeId]>,
+    pub args: Box<[TypeId]>,
+    /// The arguments that were not inferred.
+    pub exprs: List<ExprId>,
+    /// Of a type, which may have been given too many or too few.
+    type_name: Option<Symbol>,
+}
+
+impl<'a> Checker<'a> {
+    /// `expr` is `base[indices]`, and `base` denotes `generic`.
+    pub(super) fn instantiated_type(
+        &mut self,
+        expr: ExprId,
+        generic: TypeId,
+        base: ExprId,
+        indices: List<ExprId>,
+    ) -> Checked<TypeId> {
+        _ = self.require(18, expr, || message!("type instantiation"));
+        self.record(Operand::new(Mode::Type, generic, base));
+        if !self.m.is_generic(generic) {
+            let list = Message::join(self.tree[indices].iter().map(|&index| message!("{}", index)), ", ");
+            return Err(report!(
+                self,
+                base,
+                NotAGenericType,
+                "invalid operation: {}[{}] ({} is not a generic type)",
+                base,
+                list,
+                generic
+            ));
+        }
+        let args = self.type_arguments(indices)?;
+        let (named, at) = (self.m.named(generic).ok_or(Reported)?, self.anchor(base));
+        if self.m.is_alias(generic) {
+            self.check_type_argument_count(at, named.name, args.len(), named.params.len())?;
+        }
+        let instance = self.m.instance(generic, &args, self.place(at.start));
+        self.record_instance(base, &args, instance, Vec::new());
+        if self.job.is_some() {
+            let (params, type_name) = (named.params.clone(), Some(named.name));
+            self.defer(Deferred::Instantiation(Box::new(Written {
+                at,
+                generic: base,
+                params,
+                args: args.into(),
+                exprs: indices,
+                type_name,
+            })));
+        }
+        Ok(instance)
+    }
+
+    fn type_arguments(&mut self, exprs: List<ExprId>) -> Checked<Vec<TypeId>> {
+        let args: Vec<TypeId> = self.tree[exprs].iter().map(|&expr| self.value_type(expr)).collect();
+        if args.contains(&TypeId::INVALID) { Err(Reported) } else { Ok(args) }
+    }
+
+    fn check_type_argument_count(&self, at: Span, name: Symbol, have: usize, want: usize) -> Checked<()> {
+        if have == want {
+            return Ok(());
+        }
+        let amount = if have > want { "too many" } else { "not enough" };
+        Err(report!(
+            self,
+            at,
+            WrongTypeArgCount,
+            "{} type arguments for type {}: have {}, want {}",
+            amount,
+            name,
+            have,
+            want
+        ))
+    }
+
+    pub(super) fn verify_instantiation(&self, written: &Written) {
+        let Written { at, params, args, .. } = written;
+        if written
+            .type_name
+            .is_some_and(|name| self.check_type_argument_count(*at, name, args.len(), params.len()).is_err())
+        {
+            return;
+        }
+        for (index, (&param, &arg)) in params.iter().zip(args).enumerate() {
+            let constraint = self.m.substitute(self.m.constraint_as_interface(param), Substitution::new(params, args));
+            if let Err(cause) = self.m.check_implements(arg, constraint, Some(self.file.version)) {
+                report!(self, self.argument_span(written, index), InvalidTypeArg, "{}", cause);
+                return self.help_with_methods(arg, constraint);
+            }
+        }
+        self.note_instantiation(written);
+        self.check_heap_arguments(written);
+    }
+
+    pub(super) fn argument_span(&self, written: &Written, index: usize) -> Span {
+        self.tree[written.exprs].get(index).map_or(written.at, |expr| expr.locate(self).1)
+    }
+
+    /// Whether the generic function `f` was written with type arguments.
+    pub(super) fn is_instantiation(&self, f: Operand) -> bool {
+        !self.written_arguments(f.expr).is_empty()
+    }
+
+    fn written_arguments(&self, expr: ExprId) -> List<ExprId> {
+        match self.tree[expr].kind {
+            Expr::Index { indices, .. } => indices,
+            _ => List::EMPTY,
+        }
+    }
+
+    /// The type arguments written for `f`. If there are too many, `excess` picks the one to blame.
+    fn given_arguments(
+        &mut self,
+        f: Operand,
+        excess: impl FnOnce(usize, usize) -> usize,
+    ) -> Checked<(&'a Signature, Vec<TypeId>)> {
+        let (signature, exprs) = (self.m.as_signature(f.ty).ok_or(Reported)?, self.written_arguments(f.expr));
+        let given = self.type_arguments(exprs)?;
+        let (have, want) = (given.len(), signature.type_params.len());
+        if have > want {
+            return Err(report!(
+                self,
+                self.tree[exprs][excess(have, want)],
+                WrongTypeArgCount,
+                "got {} type arguments but want {}",
+                have,
+                want
+            ));
+        }
+        Ok((signature, given))
+    }
+
+    /// Instantiates `f` in `f[T](...)` if all type arguments are there; otherwise leaves them in `given`.
+    pub(super) fn instantiate_callee(&mut self, f: Operand, given: &mut Vec<TypeId>) -> Checked<TypeId> {
+        let (signature, args) = self.given_arguments(f, |_, want| want)?;
+        if args.len() < signature.type_params.len() {
+            *given = args;
+            return Ok(f.ty);
+        }
+        _ = self.require(18, f, || message!("function instantiation"));
+        Ok(self.instantiate_function(f.expr, self.anchor(f.expr), signature, &args, Vec::new()).ty)
+    }
+
+    /// Likewise for a generic function that is passed to another, and can be inferred along with it.
+    pub(super) fn instantiate_argument(&mut self, f: Operand, given: &mut Vec<TypeId>) -> Checked<Operand> {
+        let wanted = self.m.as_signature(f.ty).map_or(0, |signature| signature.type_params.len());
+        match self.written_arguments(f.expr).len() {
+            0 => Ok(f),
+            written if written >= wanted || self.file.version < 21 => self.instantiate_value(f, None),
+            _ => {
+                *given = self.given_arguments(f, |have, _| have - 1)?.1;
+                Ok(f)
+            }
+        }
+    }
+
+    /// Instantiates a generic function that is not called. `target` is the type and the name of what it is assigned to.
+    pub(super) fn instantiate_value(&mut self, f: Operand, target: Option<(TypeId, Arg)>) -> Checked<Operand> {
+        let at = self.anchor(f.expr);
+        let allowed = self.require(18, at, || message!("function instantiation"));
+        let (signature, given) = self.given_arguments(f, |have, _| have - 1)?;
+        if given.len() == signature.type_params.len() {
+            return Ok(self.instantiate_function(f.expr, at, signature, &given, Vec::new()));
+        }
+        let fresh = self.m.with_fresh_type_params(signature, Substitution::new(&[], &[]));
+        let mut problem = Problem::new(at, None);
+        problem.add_unknowns(&fresh.type_params, &given);
+        if let Some((ty, name)) = target {
+            if allowed.is_ok() {
+                _ = self.require(21, at, || {
+                    message!(
+                        "{} instantiated function in assignment",
+                        if given.is_empty() { "implicitly" } else { "partially" }
+                    )
+                });
+            }
+            let parameter = self.m.add_signature(fresh.with_type_params([]));
+            problem.arguments.push(Argument { parameter, ty, expr: f.expr, target: Some(name) });
+        }
+        let (args, trace) = self.infer(&problem)?;
+        Ok(self.instantiate_function(f.expr, at, signature, &args, trace))
+    }
+
+    /// Infers the type arguments of a callee of type `ty`, and those of the generic functions among
+    /// its arguments. Returns the type of the callee then.
+    pub(super) fn infer_call(
+        &mut self,
+        call: Call,
+        ty: TypeId,
+        given: Vec<TypeId>,
+        args: &mut Operands,
+        generic_args: Vec<(usize, Vec<TypeId>)>,
+    ) -> Checked<TypeId> {
+        let m = self.m;
+        let signature = m.as_signature(ty).ok_or(Reported)?;
+        if signature.is_generic() {
+            _ = self.require(18, call.expr, || {
+                message!("{}function instantiation", if given.is_empty() { "implicit " } else { "" })
+            });
+        }
+        if let Some(Ok(first)) = generic_args.first().map(|(index, _)| args[*index]) {
+            _ = self.require(21, first, || message!("implicitly instantiated function as argument"));
+        }
+        let mut operands = args.iter().copied().collect::<Checked<smallvec::SmallVec<[_; 4]>>>()?;
+
+        // In a recursive call, the unknowns must be told apart from the caller's own type parameters.
+        let recursive =
+            given.iter().copied().chain(operands.iter().map(|x| x.ty)).any(|ty| m.mentions(ty, &signature.type_params));
+        let renamed = recursive.then(|| m.with_fresh_type_params(signature, Substitution::new(&[], &[])));
+        let callee = renamed.as_ref().unwrap_or(signature);
+        let at = self.anchor(call.expr);
+        let mut problem = Problem::new(at, Some(call.callee));
+        problem.add_unknowns(&callee.type_params, &given);
+        for (index, given) in &generic_args {
+            let fresh = m.with_fresh_type_params(
+                m.as_signature(operands[*index].ty).ok_or(Reported)?,
+                Substitution::new(&[], &[]),
+            );
+            problem.add_unknowns(&fresh.type_params, given);
+            operands[*index].ty = m.add_signature(fresh);
+        }
+        problem.arguments.extend(operands.iter().enumerate().map(|(index, x)| Argument {
+            parameter: call.parameter(self, callee, index),
+            ty: x.ty,
+            expr: x.expr,
+            target: None,
+        }));
+        let (inferred, trace) = self.infer(&problem)?;
+
+        let (own, mut rest) = inferred.split_at(signature.type_params.len());
+        for (index, _) in generic_args {
+            let generic = args[index]?;
+            let signature = m.as_signature(generic.ty).ok_or(Reported)?;
+            let theirs = rest.split_off(..signature.type_params.len()).ok_or(Reported)?;
+            args[index] = Ok(self.instantiate_function(generic.expr, at, signature, theirs, trace.clone()));
+        }
+        Ok(if own.is_empty() { ty } else { self.instantiate_function(call.callee, at, signature, own, trace).ty })
+    }
+
+    fn instantiate_function(
+        &mut self,
+        expr: ExprId,
+        at: Span,
+        generic: &Signature,
+        args: &[TypeId],
+        trace: Vec<Equation>,
+    ) -> Operand {
+        let ty =
+            self.m.add_signature(self.m.substitute_signature(generic, Substitution::new(&generic.type_params, args)));
+        self.record_instance(expr, args, ty, trace);
+        self.record(Operand::value(ty, expr));
+        if self.job.is_some() {
+            let (params, exprs) = (generic.type_params.clone(), self.written_arguments(expr));
+            self.defer(Deferred::Instantiation(Box::new(Written {
+                at,
+                generic: expr,
+                params,
+                args: args.into(),
+                exprs,
+                type_name: None,
+            })));
+        }
+        Operand::value(ty, expr)
+    }
+}

@@ -1,0 +1,95 @@
+//! One thread's share of checking a package.
+//!
+//! Checking a body never alters a package-level declaration. Whatever the package must know
+//! afterwards is in the job's [`Findings`], which are merged in source order.
+
+use std::cell::RefCell;
+
+use gander_syntax::{Span, ast};
+
+use super::cycles::Path;
+use super::deferred::Deferred;
+use super::instantiation_cycles::Instantiation;
+use super::late::Stage;
+use super::outline::Outline;
+use super::scope::Local;
+use crate::Diagnostic;
+use crate::facts::FileFacts;
+use crate::model::{FileId, PackageId, TypeId};
+
+pub(crate) struct Job<'a> {
+    pub package: PackageId,
+    pub(super) outline: &'a Outline,
+    pub(super) recording: bool,
+    /// Whether this job resolves the package-level declarations.
+    pub(super) declaring: bool,
+    pub(super) findings: RefCell<Findings>,
+    pub(super) path: RefCell<Path>,
+    /// Checks that wait until types are complete, each with the index of its file.
+    pub(super) deferred: RefCell<Vec<(u32, Deferred)>>,
+    /// Bodies that were met in package-level declarations.
+    pub(super) bodies: RefCell<Vec<Body>>,
+}
+
+/// A function body that has yet to be checked.
+pub(super) struct Body {
+    pub file: u32,
+    pub syntax: ast::Body,
+    pub signature: TypeId,
+    pub owner: Option<u32>,
+    pub iota: Option<i64>,
+    /// Type parameters that are in scope, but not in the scope from which it will be checked.
+    pub type_params: Box<[Local]>,
+}
+
+/// The outcome of part of a [`PackageCheck`](super::PackageCheck).
+#[derive(Default)]
+pub struct Findings {
+    pub(super) diagnostics: Vec<Diagnostic>,
+    pub(super) late: Vec<(Stage, Diagnostic)>,
+    /// Interface types, as written, from which an anonymous one that refers to itself can be reached.
+    pub(super) circular_interfaces: Vec<(FileId, Span, TypeId)>,
+    /// Package-level objects by index: the first refers to the second.
+    pub(super) references: Vec<(u32, u32)>,
+    pub(super) instantiations: Vec<Instantiation>,
+    /// Files with a body that did not parse.
+    pub(super) malformed: Vec<u32>,
+    /// By file, while recording.
+    pub(super) facts: Vec<FileFacts>,
+}
+
+impl Findings {
+    pub(super) fn append(&mut self, mut later: Findings) {
+        self.diagnostics.append(&mut later.diagnostics);
+        self.late.append(&mut later.late);
+        self.circular_interfaces.append(&mut later.circular_interfaces);
+        self.references.append(&mut later.references);
+        self.instantiations.append(&mut later.instantiations);
+        self.malformed.append(&mut later.malformed);
+        self.facts.iter_mut().zip(later.facts).for_each(|(ours, theirs)| ours.append(theirs));
+    }
+
+    pub(super) fn new(files: usize, recording: bool) -> Self {
+        let facts = std::iter::repeat_with(FileFacts::default).take(if recording { files } else { 0 }).collect();
+        Findings { facts, ..Findings::default() }
+    }
+}
+
+impl<'a> Job<'a> {
+    pub(super) fn new(package: PackageId, outline: &'a Outline, recording: bool, path: Path) -> Self {
+        Job {
+            package,
+            outline,
+            recording,
+            declaring: false,
+            findings: Findings::new(outline.files.len(), recording).into(),
+            path: path.into(),
+            deferred: RefCell::default(),
+            bodies: RefCell::default(),
+        }
+    }
+
+    pub(super) fn is_wary_of_cycles(&self) -> bool {
+        self.declaring || self.path.borrow().knows_infinite_types()
+    }
+}

@@ -1,0 +1,279 @@
+//! Identifiers: what they denote, and what using them entails.
+
+use std::sync::atomic::Ordering;
+
+use gander_syntax::Symbol;
+use gander_syntax::ast::{ExprId, Ident};
+
+use super::operand::{Constant, Mode};
+use super::outline::Import;
+use super::scope::LocalKind;
+use super::{Checked, Checker, Operand, Reported, declare_in_order};
+use crate::Help;
+use crate::model::{Object, ObjectId, ObjectKind, PackageId, TypeId, equal_ignoring_case};
+
+#[derive(Clone, Copy)]
+pub(super) enum Denoted<'a> {
+    /// An index into the scopes.
+    Local(usize),
+    /// The import is the dot import, if any, that made it visible.
+    Object(ObjectId, &'a Object, Option<&'a Import>),
+    Package(&'a Import),
+}
+
+impl<'a> Checker<'a> {
+    #[inline]
+    pub(super) fn lookup(&self, name: Symbol) -> Option<Denoted<'a>> {
+        match self.scopes.find(name) {
+            Some(index) => Some(Denoted::Local(index)),
+            None => self.lookup_global(name),
+        }
+    }
+
+    fn lookup_global(&self, name: Symbol) -> Option<Denoted<'a>> {
+        if let Some(bound) = self.file.scope.get(&name) {
+            let import = &self.file.imports[bound.import as usize];
+            return Some(
+                bound
+                    .object
+                    .map_or(Denoted::Package(import), |id| Denoted::Object(id, self.m.object(id), Some(import))),
+            );
+        }
+        let (package, members, index) = match self.members.find(name) {
+            Some(index) => (self.package, self.members, index),
+            None => {
+                let universe = self.m.members(PackageId::UNIVERSE);
+                (PackageId::UNIVERSE, universe, universe.find(name)?)
+            }
+        };
+        Some(Denoted::Object(ObjectId { package, index }, &members.objects[index as usize], None))
+    }
+
+    /// Spec: <https://go.dev/ref/spec#Operands>
+    #[inline]
+    pub(super) fn name(&mut self, expr: ExprId, name: Symbol) -> Checked<Operand> {
+        match self.lookup(name) {
+            Some(denoted) => self.denoted(expr, denoted),
+            None => Err(self.undefined(expr, name)),
+        }
+    }
+
+    #[inline]
+    pub(super) fn denoted(&mut self, expr: ExprId, denoted: Denoted<'a>) -> Checked<Operand> {
+        match denoted {
+            Denoted::Local(index) => self.local(expr, index),
+            Denoted::Object(id, object, import) => {
+                import.inspect(|import| import.mark_used());
+                self.object(expr, self.tree[expr].span.start, id, object)
+            }
+            Denoted::Package(import) => {
+                self.record_package_use(expr, import);
+                Err(report!(self, expr, InvalidPkgUse, "use of package {} not in selector", import.name))
+            }
+        }
+    }
+
+    #[inline]
+    fn local(&mut self, expr: ExprId, index: usize) -> Checked<Operand> {
+        let local = &mut self.scopes.locals[index];
+        local.used = true;
+        let (kind, ty) = (local.kind, local.ty);
+        self.record_local_use(self.tree[expr].span.start, index);
+        let mode = match kind {
+            LocalKind::Type => Mode::Type,
+            _ if ty == TypeId::INVALID => return Err(Reported),
+            LocalKind::Const(constant) => Mode::Constant(constant),
+            _ => Mode::Variable,
+        };
+        Ok(Operand::new(mode, ty, expr))
+    }
+
+    /// A package-level or predeclared object, whose name stands at `offset`.
+    pub(super) fn object(&mut self, expr: ExprId, offset: u32, id: ObjectId, object: &Object) -> Checked<Operand> {
+        let ty = object.ty.get().unwrap_or_else(|| self.m.object_type(id));
+        self.record_object_use(offset, id, object, ty);
+        let mode = match object.kind {
+            ObjectKind::Type => {
+                if id.package == PackageId::UNIVERSE && matches!(ty, TypeId::ANY | TypeId::COMPARABLE) {
+                    self.require(18, expr, || message!("predeclared {}", object.name))?;
+                }
+                Mode::Type
+            }
+            ObjectKind::Nil => Mode::Nil,
+            ObjectKind::Builtin(builtin) => Mode::Builtin(builtin),
+            ObjectKind::Const if id.package == PackageId::UNIVERSE && object.name == Symbol::IOTA => {
+                let outside = || report!(self, expr, InvalidIota, "cannot use iota outside constant declaration");
+                Mode::Constant(Constant::Int(self.context.iota.ok_or_else(outside)?))
+            }
+            kind => {
+                self.refer_to(id, object);
+                match kind {
+                    _ if ty == TypeId::INVALID => return Err(Reported),
+                    ObjectKind::Const => {
+                        Mode::Constant(object.value().map_or(Constant::Unknown, |value| self.store(value.clone())))
+                    }
+                    ObjectKind::Var => Mode::Variable,
+                    _ => self.function_mode(ty),
+                }
+            }
+        };
+        Ok(Operand::new(mode, ty, expr))
+    }
+
+    #[inline]
+    pub(super) fn function_mode(&self, ty: TypeId) -> Mode {
+        if self.m.is_open(ty) && self.m.as_signature(ty).is_some_and(|signature| signature.is_generic()) {
+            Mode::GenericFunc
+        } else {
+            Mode::Value
+        }
+    }
+
+    /// Notes that the declaration at hand cannot be initialized before `object`.
+    #[inline]
+    pub(super) fn refer_to(&self, id: ObjectId, object: &Object) {
+        if let (Some(job), Some(owner)) = (self.job, self.owner)
+            && id.package == self.package
+            && !object.inert.load(Ordering::Relaxed)
+        {
+            let references = &mut job.findings.borrow_mut().references;
+            if references.last() != Some(&(owner, id.index)) {
+                references.push((owner, id.index));
+            }
+        }
+    }
+
+    /// A name where only a type may stand.
+    pub(super) fn type_name(&mut self, expr: ExprId, name: Symbol) -> Checked<TypeId> {
+        let denoted = self.lookup(name).ok_or_else(|| self.undefined(expr, name))?;
+        let what = match denoted {
+            Denoted::Package(_) => "package name",
+            Denoted::Local(index) => match self.scopes.locals[index].kind {
+                LocalKind::Type => {
+                    self.reenter_local_type(index);
+                    return Ok(self.denoted(expr, denoted)?.ty);
+                }
+                LocalKind::Const(_) => "constant",
+                LocalKind::Var | LocalKind::Switched => "local variable",
+                LocalKind::Receiver => "receiver",
+                LocalKind::Param => "parameter",
+                LocalKind::Result => "result variable",
+            },
+            Denoted::Object(id, object, _) => match object.kind {
+                ObjectKind::Type => {
+                    if id.package == self.package && self.job.is_some_and(|job| job.declaring) {
+                        declare_in_order(self.m, id, self.context.in_type_params);
+                    }
+                    return Ok(self.denoted(expr, denoted)?.ty);
+                }
+                ObjectKind::Const => "constant",
+                ObjectKind::Var => "package-level variable",
+                ObjectKind::Func | ObjectKind::Method { .. } => "function",
+                ObjectKind::Builtin(_) => "built-in function",
+                ObjectKind::Nil => "untyped nil",
+            },
+        };
+        if let Denoted::Local(index) = denoted {
+            self.scopes.locals[index].used = true;
+        }
+        Err(report!(self, expr, NotAType, "{} ({}) is not a type", name, what))
+    }
+
+    /// Spec: <https://go.dev/ref/spec#Qualified_identifiers>
+    pub(super) fn qualified(&mut self, expr: ExprId, base: ExprId, import: &Import, member: Ident) -> Checked<Operand> {
+        import.mark_used();
+        self.record_package_use(base, import);
+        let package = import.package.ok_or(Reported)?;
+        let members = self.m.members(package);
+        let Some(index) = members.find(member.name) else {
+            if members.partial || !is_well_formed(member.name) {
+                return Err(Reported);
+            }
+            let exported = || members.by_name.keys().copied().filter(|name| name.is_exported());
+            let alike =
+                exported().filter(|&name| equal_ignoring_case(name, member.name)).min_by_key(|name| name.as_str());
+            let hint = alike.map(|name| message!("(but have {})", name));
+            self.report(
+                member,
+                crate::Code::UndeclaredImportedName,
+                message!("undefined: {}", expr).because(" ", hint),
+            );
+            self.help(|| near_name(member.name, exported()).filter(|_| alike.is_none()));
+            return Err(Reported);
+        };
+        if !member.name.is_exported() {
+            report!(
+                self,
+                member,
+                UnexportedName,
+                "name {} not exported by package {}",
+                member.name,
+                self.m.package(package).info.name
+            );
+        }
+        self.object(expr, member.start, ObjectId { package, index }, &members.objects[index as usize])
+    }
+
+    #[cold]
+    pub(super) fn undefined(&self, expr: ExprId, name: Symbol) -> Reported {
+        let hidden = |import: &Import| {
+            import.name == Symbol::DOT && import.package.is_none_or(|package| self.m.members(package).partial)
+        };
+        if name.is_blank() {
+            return report!(self, expr, InvalidBlank, "cannot use _ as value or type");
+        }
+        if name.is_exported() && self.file.imports.iter().any(hidden) || !is_well_formed(name) {
+            return Reported;
+        }
+        report!(self, expr, UndeclaredName, "undefined: {}", name);
+        self.help(|| {
+            let locals = self.scopes.locals.iter().map(|local| local.name.name);
+            let scopes = [self.members, self.m.members(PackageId::UNIVERSE)];
+            near_name(
+                name,
+                locals
+                    .chain(scopes.iter().flat_map(|scope| scope.by_name.keys()).chain(self.file.scope.keys()).copied()),
+            )
+        });
+        Reported
+    }
+}
+
+impl Import {
+    #[inline]
+    fn mark_used(&self) {
+        // Writing only once keeps threads from fighting over the cache line.
+        if !self.used.load(Ordering::Relaxed) {
+            self.used.store(true, Ordering::Relaxed);
+        }
+    }
+}
+
+/// The scanner has reported names with characters that none may have.
+fn is_well_formed(name: Symbol) -> bool {
+    gander_syntax::is_identifier(name.as_str())
+}
+
+/// The one candidate that a single slip would turn into `name`.
+pub(super) fn near_name(name: Symbol, candidates: impl Iterator<Item = Symbol>) -> Option<Help> {
+    let written: Vec<char> = name.as_str().chars().collect();
+    let mut near = candidates.filter(|&candidate| {
+        candidate != name
+            && (equal_ignoring_case(candidate, name)
+                || written.len() > 3 && one_slip_apart(&written, &candidate.as_str().chars().collect::<Vec<_>>()))
+    });
+    let first = near.next()?;
+    near.all(|other| other == first).then_some(Help::NearName(first))
+}
+
+/// One character added, dropped or changed, or two swapped.
+fn one_slip_apart(a: &[char], b: &[char]) -> bool {
+    let prefix = a.iter().zip(b).take_while(|(x, y)| x == y).count();
+    let (a, b) = (&a[prefix..], &b[prefix..]);
+    let suffix = a.iter().rev().zip(b.iter().rev()).take_while(|(x, y)| x == y).count();
+    match (&a[..a.len() - suffix], &b[..b.len() - suffix]) {
+        ([] | [_], [] | [_]) => true,
+        ([p, q], [r, s]) => p == s && q == r,
+        _ => false,
+    }
+}

@@ -1,0 +1,131 @@
+//! What checking an expression gives.
+
+use gander_constant::Value;
+use gander_syntax::ast::{ExprId, LiteralKind};
+
+use super::Checker;
+use crate::model::{Builtin, TypeId};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Operand {
+    pub(super) mode: Mode,
+    pub(super) ty: TypeId,
+    pub(super) expr: ExprId,
+}
+
+const _: () = assert!(size_of::<super::Checked<Operand>>() == 24);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Mode {
+    Constant(Constant),
+    /// It has an address.
+    Variable,
+    MapIndex,
+    Value,
+    Nil,
+    /// A receive or a type assertion.
+    CommaOk,
+    /// A call with several results.
+    Results,
+    /// A call with none.
+    NoValue,
+    /// A function that still needs type arguments.
+    GenericFunc,
+    Builtin(Builtin),
+    Type,
+}
+
+/// A constant's value, in a form that can be copied. [`Checker::value`] gives the real thing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Constant {
+    /// An error has been reported.
+    Unknown,
+    Bool(bool),
+    Int(i64),
+    /// A string literal. Most are never looked into.
+    Quoted(ExprId),
+    /// An index into the checker's values.
+    Stored(u32),
+}
+
+impl Operand {
+    pub(super) fn new(mode: Mode, ty: TypeId, expr: ExprId) -> Self {
+        Operand { mode, ty, expr }
+    }
+
+    pub(super) fn value(ty: TypeId, expr: ExprId) -> Self {
+        Operand::new(Mode::Value, ty, expr)
+    }
+
+    pub(super) fn no_value(expr: ExprId) -> Self {
+        Operand::new(Mode::NoValue, TypeId::INVALID, expr)
+    }
+
+    #[inline]
+    pub(super) fn constant(&self) -> Option<Constant> {
+        match self.mode {
+            Mode::Constant(constant) => Some(constant),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub(super) fn is_constant(&self) -> bool {
+        matches!(self.mode, Mode::Constant(_))
+    }
+
+    #[inline]
+    pub(super) fn is_nil(&self) -> bool {
+        matches!(self.mode, Mode::Nil)
+    }
+
+    #[inline]
+    pub(super) fn is_variable(&self) -> bool {
+        matches!(self.mode, Mode::Variable)
+    }
+
+    /// Whether it can stand wherever one value can.
+    #[inline]
+    pub(super) fn is_single_value(&self) -> bool {
+        matches!(
+            self.mode,
+            Mode::Constant(_) | Mode::Variable | Mode::MapIndex | Mode::Value | Mode::Nil | Mode::CommaOk
+        )
+    }
+}
+
+impl Checker<'_> {
+    #[inline]
+    pub(super) fn value(&self, constant: Constant) -> Value {
+        match constant {
+            Constant::Unknown => Value::Unknown,
+            Constant::Bool(truth) => Value::Bool(truth),
+            Constant::Int(n) => Value::Int(n),
+            Constant::Quoted(literal) => Value::literal(LiteralKind::String, self.text(literal)),
+            Constant::Stored(index) => self.values[index as usize].clone(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn value_of(&self, x: Operand) -> Option<Value> {
+        x.constant().map(|constant| self.value(constant))
+    }
+
+    #[inline]
+    pub(super) fn store(&mut self, value: Value) -> Constant {
+        match value {
+            Value::Unknown => Constant::Unknown,
+            Value::Bool(truth) => Constant::Bool(truth),
+            Value::Int(n) => Constant::Int(n),
+            _ => {
+                self.values.push(value);
+                Constant::Stored(self.values.len() as u32 - 1)
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn constant(&mut self, value: Value, ty: TypeId, expr: ExprId) -> Operand {
+        Operand::new(Mode::Constant(self.store(value)), ty, expr)
+    }
+}

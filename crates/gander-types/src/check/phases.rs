@@ -1,0 +1,223 @@
+//! Checking a package, phase by phase.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use gander_syntax::ast::Body as BodySyntax;
+use gander_syntax::{File, Options, SyntaxError, Tree, parse_body, parse_file, quote};
+
+use super::cycles::{self, Path};
+use super::job::{Body, Findings, Job};
+use super::outline::{Declared, FileOutline, Outline, ParsedFile};
+use super::{Checker, collect, declare_in_order, deferred, init_order, instantiation_cycles, late, record};
+use crate::facts::PackageFacts;
+use crate::model::{FileId, Model, ObjectId, PackageId, Place, World};
+use crate::{Code, Diagnostic, Text};
+
+/// A package whose declarations have been checked, and whose function bodies have yet to be.
+pub struct PackageCheck {
+    package: PackageId,
+    outline: Outline,
+    recording: bool,
+    bodies: Vec<Body>,
+    path: Path,
+    findings: Findings,
+}
+
+/// What the go command would do with a package, as far as that makes more things errors.
+#[derive(Clone, Copy, Debug)]
+pub struct Build {
+    /// No file in another language could supply a function's body.
+    pub complete: bool,
+    /// If it is a command, it is linked as one, and not with a generated `main` as for its tests.
+    pub links: bool,
+}
+
+pub struct Report {
+    /// In the order in which the compiler finds them, and with the repeats that it leaves out in print.
+    pub diagnostics: Vec<Diagnostic>,
+    /// Errors that only echo another one, for use if no other is known.
+    pub echoes: Vec<Diagnostic>,
+    pub files: Vec<(FileId, Arc<ParsedFile>)>,
+    /// Its lists are not sorted yet.
+    pub facts: Option<PackageFacts>,
+}
+
+impl PackageCheck {
+    /// Collects the package's objects and resolves their declarations. Packages that import this one
+    /// can be checked from then on; nothing may have looked into it before.
+    ///
+    /// `check_bodies` can leave out the bodies of files that the caller knows to be in order.
+    pub fn declare(
+        world: &World,
+        package: PackageId,
+        files: Vec<Arc<ParsedFile>>,
+        recording: bool,
+        check_bodies: impl Fn(&ParsedFile) -> bool,
+    ) -> Self {
+        let (members, mut outline) = collect::collect(world, package, files);
+        outline.files.iter_mut().for_each(|file| file.check_bodies = check_bodies(&file.parsed));
+        assert!(world.package(package).members.set(members).is_ok(), "a package is declared before it is imported");
+
+        let path = Path::new(outline.declarations.len());
+        let job = Job { declaring: true, ..Job::new(package, &outline, recording, path) };
+        {
+            let m = &Model::for_job(world, &job);
+            collect::validate(m, &job);
+            cycles::find_renaming_cycles(m, &job);
+            resolve_declarations(m, &job);
+            deferred::drain(m, &job);
+            record::record_objects(m, &job);
+        }
+        let (bodies, path, findings) = (job.bodies.take(), job.path.take(), job.findings.take());
+        PackageCheck { package, outline, recording, bodies, path, findings }
+    }
+
+    /// Whether the declarations are in error.
+    pub fn has_errors(&self) -> bool {
+        !self.findings.diagnostics.is_empty()
+            || self.outline.files.iter().any(|file| !file.parsed.syntax.errors.is_empty())
+    }
+
+    /// Divides the function bodies into runs of about `size` bytes of source.
+    pub fn batches(&self, size: usize) -> Vec<Range<usize>> {
+        let (mut batches, mut start, mut bytes) = (Vec::new(), 0, 0);
+        for (index, body) in self.bodies.iter().enumerate() {
+            bytes += match body.syntax {
+                BodySyntax::Skipped(span) => span.range().len(),
+                BodySyntax::Parsed(block) => self.file(body).parsed.syntax.tree[block].span.range().len(),
+                BodySyntax::Missing => 0,
+            };
+            if bytes >= size || index + 1 == self.bodies.len() {
+                batches.push(start..index + 1);
+                (start, bytes) = (index + 1, 0);
+            }
+        }
+        batches
+    }
+
+    fn file(&self, body: &Body) -> &FileOutline {
+        &self.outline.files[body.file as usize]
+    }
+
+    /// Checks one of the [`batches`](Self::batches). They may run in any order, or at the same time.
+    pub fn check_bodies(&self, world: &World, batch: Range<usize>) -> Findings {
+        let job = Job::new(self.package, &self.outline, self.recording, self.path.for_bodies());
+        let m = &Model::for_job(world, &job);
+        let mut tree = Tree::default();
+        for body in &self.bodies[batch] {
+            let file = self.file(body);
+            let checker = || Checker::new(m, self.package, file, body.owner);
+            match body.syntax {
+                BodySyntax::Skipped(span) => {
+                    let (block, well_formed) = parse_body(&file.parsed.text, span, &file.parsed.options, &mut tree);
+                    job.findings.borrow_mut().malformed.extend((!well_formed).then_some(body.file));
+                    Checker { tree: &tree, ..checker() }.outermost_body(body, block);
+                }
+                BodySyntax::Parsed(block) => checker().outermost_body(body, block),
+                BodySyntax::Missing => {}
+            }
+        }
+        job.findings.take()
+    }
+
+    /// Takes the findings of all batches, in order, and runs the checks that need them all.
+    pub fn finish(self, world: &World, batches: impl IntoIterator<Item = Findings>, build: Build) -> Report {
+        let PackageCheck { package, outline, recording, mut findings, .. } = self;
+        batches.into_iter().for_each(|batch| findings.append(batch));
+        let (mut diagnostics, stopped) = syntax_errors(&outline, &findings.malformed);
+
+        let job = Job { findings: findings.into(), ..Job::new(package, &outline, recording, Path::default()) };
+        let order = {
+            let m = &Model::for_job(world, &job);
+            let order = init_order::order(m, &job);
+            outline.files.iter().filter(|file| file.check_bodies).for_each(|file| unused_imports(m, package, file));
+            if job.findings.borrow().diagnostics.is_empty() {
+                instantiation_cycles::find(m, &job);
+                late::check_package(m, &job, build);
+            }
+            order
+        };
+        let findings = job.findings.take();
+        let (mut echoes, mut errors): (Vec<_>, _) =
+            findings.diagnostics.into_iter().partition(|error| error.message.echoes);
+        if !stopped {
+            diagnostics.append(&mut errors);
+        }
+        if diagnostics.is_empty() && echoes.is_empty() {
+            diagnostics = late::earliest(findings.late);
+        }
+        echoes.truncate(usize::from(diagnostics.is_empty()));
+        let ids = || outline.files.iter().map(|file| file.id);
+        let facts = order.map(|order| PackageFacts { files: ids().zip(findings.facts).collect(), ..order });
+        Report {
+            diagnostics,
+            echoes,
+            facts,
+            files: outline.files.into_iter().map(|file| (file.id, file.parsed)).collect(),
+        }
+    }
+}
+
+/// Whether a cycle is valid can depend on where it is entered, so this is the compiler's order:
+/// defined types, aliases, and then the rest.
+fn resolve_declarations(m: &Model, job: &Job) {
+    for round in 0..3 {
+        for (declaration, index) in job.outline.declarations.iter().zip(0..) {
+            let turn = match declaration.syntax {
+                Declared::Type(spec) => usize::from(spec.alias),
+                _ => 2,
+            };
+            if turn == round {
+                declare_in_order(m, ObjectId { package: job.package, index }, false);
+            }
+        }
+    }
+}
+
+/// The errors of the parser, and whether they keep the compiler from checking types.
+fn syntax_errors(outline: &Outline, malformed: &[u32]) -> (Vec<Diagnostic>, bool) {
+    let (mut errors, mut stopped) = (Vec::new(), false);
+    for FileOutline { id, index, parsed, .. } in &outline.files {
+        // Recovery can run past the end of a body, so a file with a malformed one is parsed again in one piece.
+        let whole = malformed
+            .contains(index)
+            .then(|| parse_file(&parsed.text, &Options { skip_bodies: false, ..parsed.options }));
+        let syntax = whole.as_ref().unwrap_or(&parsed.syntax);
+        errors.extend(syntax.errors.iter().map(|error| syntax_error(*id, error, Code::Syntax)));
+        stopped |= stops_the_compiler(syntax);
+        if syntax.broken_package_clause {
+            break;
+        }
+    }
+    (errors, stopped)
+}
+
+pub(super) fn syntax_error(file: FileId, error: &SyntaxError, code: Code) -> Diagnostic {
+    let mut message = Text::from(error.message.clone());
+    if let Some(offset) = error.related {
+        message.words += " at ";
+        message.places.push((message.words.len(), Place { file, offset }));
+    }
+    Diagnostic { code, file, span: error.span, message, notes: Vec::new(), help: None }
+}
+
+/// The compiler goes on to check types after a bad literal or label, but not after an error of grammar.
+pub(super) fn stops_the_compiler(file: &File) -> bool {
+    file.broken_package_clause || file.package.is_none() || file.errors.iter().any(SyntaxError::is_grammatical)
+}
+
+/// Spec: <https://go.dev/ref/spec#Import_declarations>
+fn unused_imports(m: &Model, package: PackageId, file: &FileOutline) {
+    for import in file.imports.iter().filter(|import| !import.name.is_blank() && !import.used.load(Ordering::Relaxed)) {
+        let Some(imported) = import.package else { continue };
+        let (cx, path) = (Checker::new(m, package, file, None), &m.package(imported).info.path);
+        let quoted = quote(path.as_bytes());
+        if [Some("."), path.rsplit('/').next()].contains(&Some(import.name.as_str())) {
+            report!(cx, import.span, UnusedImport, "{} imported and not used", quoted);
+        } else {
+            report!(cx, import.span, UnusedImport, "{} imported as {} and not used", quoted, import.name);
+        }
+    }
+}

@@ -1,0 +1,274 @@
+//! Turning a failed rule into a [`Diagnostic`], in the compiler's words and at its position.
+
+use gander_syntax::ast::{ExprId, Ident, Stmt, StmtId};
+use gander_syntax::{Span, Symbol, expr_string};
+
+use super::operand::Mode;
+use super::{Checked, Checker, Operand, Reported};
+use crate::message::{Arg, Message};
+use crate::model::{FileId, Place, Speller, Type, TypeId};
+use crate::{Code, Diagnostic, Help, Note, Text};
+
+/// Something that an error can point at.
+pub(super) trait At: Copy {
+    fn locate(self, cx: &Checker) -> (FileId, Span);
+}
+
+impl At for Span {
+    fn locate(self, cx: &Checker) -> (FileId, Span) {
+        (cx.file.id, self)
+    }
+}
+
+impl At for (FileId, Span) {
+    fn locate(self, _: &Checker) -> (FileId, Span) {
+        self
+    }
+}
+
+impl At for Ident {
+    fn locate(self, cx: &Checker) -> (FileId, Span) {
+        self.span().locate(cx)
+    }
+}
+
+/// A name declared in any file.
+impl At for (Place, Symbol) {
+    fn locate(self, _: &Checker) -> (FileId, Span) {
+        (self.0.file, Ident { name: self.1, start: self.0.offset }.span())
+    }
+}
+
+impl At for Operand {
+    fn locate(self, cx: &Checker) -> (FileId, Span) {
+        self.expr.locate(cx)
+    }
+}
+
+impl At for ExprId {
+    fn locate(self, cx: &Checker) -> (FileId, Span) {
+        let start = cx.tree.reported_start(self);
+        (cx.file.id, Span::new(start, cx.tree[self].span.end.max(start)))
+    }
+}
+
+impl At for StmtId {
+    fn locate(self, cx: &Checker) -> (FileId, Span) {
+        let node = &cx.tree[self];
+        let start = match node.kind {
+            Stmt::Send { channel: left, .. } | Stmt::Compound { left, .. } | Stmt::IncDec { operand: left, .. } => {
+                Some(left)
+            }
+            Stmt::Assign { left, .. } | Stmt::Define { left, .. } => cx.tree[left].first().copied(),
+            _ => None,
+        };
+        let start = start.map_or(node.anchor, |left| left.locate(cx).1.start);
+        (cx.file.id, Span::new(start, node.span.end.max(start)))
+    }
+}
+
+impl<'a> Checker<'a> {
+    /// From the operator or bracket by which the compiler knows an expression, to its end.
+    pub(super) fn anchor(&self, expr: ExprId) -> Span {
+        let node = &self.tree[expr];
+        Span::new(node.anchor, node.span.end.max(node.anchor))
+    }
+
+    #[cold]
+    pub(super) fn report(&self, at: impl At, code: Code, message: Message) -> Reported {
+        if let Some(job) = self.job {
+            let diagnostic = self.diagnose(
+                self.context.repeating.map_or_else(|| at.locate(self), |name| name.locate(self)),
+                code,
+                &message,
+            );
+            job.findings.borrow_mut().diagnostics.push(diagnostic);
+        }
+        Reported
+    }
+
+    pub(super) fn diagnose(&self, (file, span): (FileId, Span), code: Code, message: &Message) -> Diagnostic {
+        let mut text = self.render(message);
+        let help = message.final_requirement().map(|minor| {
+            let set_by_file = self.file.parsed.syntax.go_version == Some(self.file.version);
+            text.words += &match set_by_file {
+                true => format!(" (file declares //go:build go1.{})", self.file.version),
+                false => format!(" (-lang was set to go1.{}; check go.mod)", self.file.parsed.language),
+            };
+            Help::NeedsVersion { minor, set_by_file }
+        });
+        Diagnostic { code, file, span, message: text, notes: Vec::new(), help }
+    }
+
+    fn amend(&self, change: impl FnOnce(&mut Diagnostic)) {
+        if let Some(job) = self.job {
+            job.findings.borrow_mut().diagnostics.last_mut().map(change);
+        }
+    }
+
+    /// Adds a line to the error just reported.
+    pub(super) fn note(&self, message: Message) {
+        let text = self.render(&message);
+        self.amend(|error| error.notes.push(Note { at: None, text }));
+    }
+
+    /// Adds a related place to the error just reported.
+    pub(super) fn note_at(&self, at: impl At, message: Message) {
+        let note = Note { at: Some(at.locate(self)), text: self.render(&message) };
+        self.amend(|error| error.notes.push(note));
+    }
+
+    pub(super) fn note_other_declaration(&self, name: Symbol, place: Place) {
+        if let Some(place) = place.known() {
+            self.note_at((place, name), message!("other declaration of {}", name));
+        }
+    }
+
+    /// Adds help to the error just reported. Finding it can be slow, so a flood of errors gets none.
+    pub(super) fn help(&self, find: impl FnOnce() -> Option<Help>) {
+        if self.job.is_some_and(|job| job.findings.borrow().diagnostics.len() <= 50) {
+            let help = find();
+            self.amend(|error| error.help = error.help.take().or(help));
+        }
+    }
+
+    pub(super) fn help_with_methods(&self, ty: TypeId, interface: TypeId) {
+        self.help(|| {
+            let spell = |name, ty| Speller::new(self.m, Some(self.package)).spell_method(name, ty);
+            let absent = self.m.absent_methods(ty, interface);
+            let methods: Vec<_> = absent.iter().map(|method| spell(method.name, method.ty)).collect();
+            (!methods.is_empty() && !self.m.is_pointer_to_interface(ty)).then_some(Help::MissingMethods(methods))
+        });
+    }
+
+    pub(super) fn report_redeclared(&self, name: Ident, earlier: Place) {
+        report!(self, name, DuplicateDecl, "{} redeclared in this block", name.name);
+        self.note_other_declaration(name.name, earlier);
+    }
+
+    /// Checks that the file's language version is at least 1.`minor`.
+    #[inline]
+    pub(super) fn require(&self, minor: u32, at: impl At, feature: impl FnOnce() -> Message) -> Checked<()> {
+        if self.file.version >= minor {
+            return Ok(());
+        }
+        Err(report!(self, at, UnsupportedFeature, "{} {}", feature(), Arg::Requires(minor)))
+    }
+
+    pub(super) fn render(&self, message: &Message) -> Text {
+        let mut out = self.speller();
+        self.write_message(&mut out, message);
+        out.text
+    }
+
+    fn speller(&self) -> Speller<'a> {
+        let mut speller = Speller::new(self.m, Some(self.package));
+        speller.for_compiler = true;
+        speller
+    }
+
+    fn write_message(&self, out: &mut Speller, message: &Message) {
+        let (format, args) = &*message.0;
+        let mut args = args.iter();
+        for words in format.split("{}") {
+            out.word(words);
+            args.next().inspect(|arg| self.write_arg(out, arg));
+        }
+    }
+
+    fn write_arg(&self, out: &mut Speller, arg: &Arg) {
+        match arg {
+            Arg::Str(words) => out.word(words),
+            Arg::Owned(words) => out.word(words),
+            Arg::Type(ty) => out.ty(*ty),
+            Arg::Terms(terms) => out.terms(terms),
+            Arg::Expr(expr) => out.word(&expr_string(self.tree, &self.file.parsed.text, *expr)),
+            Arg::Operand(operand) => self.write_message(out, &self.describe(*operand)),
+            Arg::Place(place) => out.text.places.push((out.text.words.len(), *place)),
+            Arg::Message(message) => self.write_message(out, message),
+            Arg::List(parts, separator) => parts.iter().enumerate().for_each(|(index, part)| {
+                out.word(if index > 0 { separator } else { "" });
+                self.write_message(out, part);
+            }),
+            Arg::Qualified(package, name) => out.qualified(*package, *name),
+            Arg::Requires(minor) => out.word(&format!("requires go1.{minor} or later")),
+            Arg::Methods { have, want, must_differ } => self.write_methods(out, [*have, *want], *must_differ),
+            Arg::Echo => out.text.echoes = true,
+        }
+    }
+
+    /// If two methods read the same, full package paths may tell them apart.
+    fn write_methods(&self, out: &mut Speller, methods: [(Symbol, TypeId); 2], must_differ: bool) {
+        for viewer in [Some(self.package), None] {
+            let [have, want] = methods.map(|(name, ty)| {
+                let mut speller = Speller::new(self.m, viewer);
+                (speller.for_compiler, speller.param_names, speller.field_package) = (true, false, viewer.is_none());
+                speller.method(name, ty);
+                speller.text
+            });
+            if !must_differ || (&have.words, &have.places) != (&want.words, &want.places) {
+                out.text.append("\n\t\thave ", have);
+                return out.text.append("\n\t\twant ", want);
+            }
+        }
+    }
+
+    /// An operand as messages show it: `x (variable of type int)`.
+    fn describe(&self, x: Operand) -> Message {
+        let mode = match x.mode {
+            Mode::Nil if x.ty == TypeId::UNTYPED_NIL => return message!("nil"),
+            Mode::Nil => return message!("nil (of type {})", x.ty),
+            Mode::NoValue => return message!("{} (no value)", x.expr),
+            Mode::Builtin(_) => return message!("{} (built-in)", x.expr),
+            Mode::Type => return message!("{} (type)", x.expr),
+            Mode::Constant(constant) => match self.value(constant).to_string() {
+                value if value == expr_string(self.tree, &self.file.parsed.text, x.expr) => message!("constant"),
+                value => message!("constant {}", value),
+            },
+            Mode::Variable => message!("variable"),
+            Mode::MapIndex => message!("map index expression"),
+            Mode::CommaOk => message!("comma, ok expression"),
+            Mode::Value | Mode::Results | Mode::GenericFunc => message!("value"),
+        };
+        match x.ty.is_untyped() {
+            true => message!("{} ({} {})", x.expr, x.ty, mode),
+            false => message!("{} ({} of {})", x.expr, mode, self.describe_type(x.ty)),
+        }
+    }
+
+    fn describe_type(&self, ty: TypeId) -> Message {
+        let m = self.m;
+        if let Some(param) = m.as_param(ty) {
+            let remark = if m.type_set(ty).is_empty() { " with empty type set" } else { "" };
+            return message!("type {} constrained by {}{}", ty, m.constraint(param), remark);
+        }
+        match (m.get(ty), m.shape(ty)) {
+            _ if m.under(ty) == TypeId::INVALID => message!("invalid type{}", Arg::Echo),
+            (Type::Named(_) | Type::Alias(_), shape) => {
+                let kind = match m.under(ty) {
+                    TypeId::UNSAFE_POINTER => message!("Pointer"),
+                    under => shape.kind_name().map_or_else(|| message!("{}", under), |kind| message!("{}", kind)),
+                };
+                message!("{}{} type {}", if m.is_generic(ty) { "generic " } else { "" }, kind, ty)
+            }
+            _ => message!("type {}", ty),
+        }
+    }
+
+    /// A list of types as `have` and `want` lines show it.
+    pub(super) fn summary(&self, types: impl Iterator<Item = TypeId>, variadic: bool, spread: bool) -> Message {
+        let mut types = types.peekable();
+        let parts = std::iter::from_fn(|| {
+            let (ty, last) = (types.next()?, types.peek().is_none());
+            let shown = match (ty, self.m.get(ty)) {
+                (_, &Type::Slice(elem)) if last && variadic => return Some(message!("...{}", elem)),
+                _ if !self.m.is_valid(ty) => message!("unknown type"),
+                _ if ty.is_untyped_numeric() => message!("number"),
+                (TypeId::UNTYPED_NIL, _) => message!("nil"),
+                _ => message!("{}", ty.defaulted()),
+            };
+            Some(if last && spread { message!("{}...", shown) } else { shown })
+        });
+        message!("({})", Message::join(parts, ", "))
+    }
+}

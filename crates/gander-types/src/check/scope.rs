@@ -1,0 +1,165 @@
+//! The blocks inside one declaration.
+//!
+//! All visible local names are on one stack. A handful is quickest to scan; only those beyond are hashed.
+//!
+//! Spec: <https://go.dev/ref/spec#Blocks>
+
+use gander_syntax::ast::Ident;
+use gander_syntax::{Span, Symbol};
+use rustc_hash::FxHashMap;
+
+use super::Checker;
+use super::operand::Constant;
+use crate::model::TypeId;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Local {
+    pub name: Ident,
+    pub kind: LocalKind,
+    pub ty: TypeId,
+    pub used: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum LocalKind {
+    Var,
+    Receiver,
+    Param,
+    Result,
+    /// The variable of a type switch, in one clause.
+    Switched,
+    Const(Constant),
+    Type,
+}
+
+impl Local {
+    pub fn new(name: Ident, kind: LocalKind, ty: TypeId) -> Self {
+        Local { name, kind, ty, used: false }
+    }
+
+    pub fn is_variable(&self) -> bool {
+        !matches!(self.kind, LocalKind::Const(_) | LocalKind::Type)
+    }
+}
+
+/// Up to this many names, scanning beats hashing.
+pub(super) const SCANNED: usize = 32;
+
+#[derive(Default)]
+pub(super) struct Scopes {
+    pub locals: Vec<Local>,
+    /// The names of the first `SCANNED` locals.
+    names: [Option<Symbol>; SCANNED],
+    /// A bit for each of those names, by its number. Most names that are not local have none.
+    filter: u64,
+    /// The innermost of the further locals with each name.
+    hashed: FxHashMap<Symbol, usize>,
+    /// For each further local, the entry that it displaced.
+    displaced: Vec<Option<usize>>,
+    block: Block,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Block {
+    /// The index of its first local.
+    start: usize,
+    /// The filter outside it.
+    filter: u64,
+    pub span: Span,
+}
+
+fn bit(name: Symbol) -> u64 {
+    1 << (name.index() % 64)
+}
+
+impl Scopes {
+    #[inline]
+    pub fn find(&self, name: Symbol) -> Option<usize> {
+        let count = self.locals.len();
+        if count > SCANNED
+            && let Some(&index) = self.hashed.get(&name)
+        {
+            return Some(index);
+        }
+        if self.filter & bit(name) == 0 {
+            return None;
+        }
+        self.names[..count.min(SCANNED)].iter().rposition(|&other| other == Some(name))
+    }
+
+    /// Finds a name that the innermost block declares.
+    #[inline]
+    pub fn find_in_block(&self, name: Symbol) -> Option<usize> {
+        self.find(name).filter(|&index| index >= self.block.start)
+    }
+
+    pub fn block(&self) -> &[Local] {
+        &self.locals[self.block.start..]
+    }
+
+    pub fn push(&mut self, local: Local) {
+        let (index, name) = (self.locals.len(), local.name.name);
+        match self.names.get_mut(index) {
+            Some(slot) => (*slot, self.filter) = (Some(name), self.filter | bit(name)),
+            None => self.displaced.push(self.hashed.insert(name, index)),
+        }
+        self.locals.push(local);
+    }
+
+    /// Opens a block, and returns the one around it.
+    #[inline]
+    pub fn open(&mut self, span: Span) -> Block {
+        std::mem::replace(&mut self.block, Block { start: self.locals.len(), filter: self.filter, span })
+    }
+
+    #[inline]
+    pub fn close(&mut self, outer: Block) {
+        while self.locals.len() > self.block.start.max(SCANNED) {
+            let (Some(local), Some(displaced)) = (self.locals.pop(), self.displaced.pop()) else { break };
+            match displaced {
+                Some(index) => self.hashed.insert(local.name.name, index),
+                None => self.hashed.remove(&local.name.name),
+            };
+        }
+        self.locals.truncate(self.block.start);
+        (self.filter, self.block) = (self.block.filter, outer);
+    }
+}
+
+impl Checker<'_> {
+    /// Runs `rule` in a new block, whose variables must be used by the end of it.
+    #[inline]
+    pub(super) fn in_block<T>(&mut self, span: Span, rule: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.scopes.open(span);
+        let result = rule(self);
+        self.close_block(outer);
+        result
+    }
+
+    #[inline]
+    pub(super) fn close_block(&mut self, outer: Block) {
+        for local in self.scopes.block().iter().filter(|local| !local.used && matches!(local.kind, LocalKind::Var)) {
+            report!(self, local.name, UnusedVar, "declared and not used: {}", local.name.name);
+        }
+        self.scopes.close(outer);
+    }
+
+    /// Declares a name in the innermost block. It is visible from the offset `from` on.
+    pub(super) fn declare(&mut self, local: Local, from: u32) {
+        match self.scopes.find_in_block(local.name.name) {
+            Some(earlier) => self.report_redeclared(local.name, self.place(self.scopes.locals[earlier].name.start)),
+            None => {
+                self.record_local(&local);
+                self.bring_into_scope(local, from);
+            }
+        }
+    }
+
+    /// Makes visible a name whose declaration has been checked elsewhere.
+    pub(super) fn bring_into_scope(&mut self, local: Local, from: u32) {
+        if !local.name.name.is_blank() && self.scopes.find_in_block(local.name.name).is_none() {
+            self.record_visible(&local, from, self.scopes.block.span);
+            self.scopes.push(local);
+        }
+    }
+}

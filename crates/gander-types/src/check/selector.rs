@@ -1,0 +1,172 @@
+//! Selectors: fields, method values and method expressions.
+//!
+//! Spec: <https://go.dev/ref/spec#Selectors>
+
+use gander_syntax::Symbol;
+use gander_syntax::ast::{Expr, ExprId, Ident};
+
+use super::names::{Denoted, near_name};
+use super::operand::Mode;
+use super::{Checked, Checker, Operand, Reported};
+use crate::Help;
+use crate::facts::SelectionKind;
+use crate::model::{Member, MemberKind, Missing, ObjectId, PackageId, Signature, TypeId, Var};
+
+/// How a name that was not found relates to one that differs at most in case.
+pub(super) enum NearMiss {
+    Misspelled,
+    /// It is exported as written, but not as declared.
+    Unexported,
+    /// It is the very name, of another package.
+    Inaccessible,
+}
+
+impl Checker<'_> {
+    /// With `want_type`, only a qualified name can be right.
+    pub(super) fn selector(&mut self, expr: ExprId, base: ExprId, name: Ident, want_type: bool) -> Checked<Operand> {
+        let x = match self.tree[base].kind {
+            Expr::Name(first) => match self.lookup(first) {
+                Some(Denoted::Package(import)) => return self.qualified(expr, base, import, name),
+                Some(denoted) => self.denoted(base, denoted).and_then(|x| self.finish(x))?,
+                None => {
+                    self.undefined(base, first);
+                    self.help(|| {
+                        name.name.is_exported().then_some(Help::UnknownPackage { package: first, member: name.name })
+                    });
+                    return Err(Reported);
+                }
+            },
+            _ => self.value_or_type(base)?,
+        };
+        let x = self.require_instantiated(x)?;
+        if let Mode::Builtin(_) = x.mode {
+            return Err(report!(
+                self,
+                self.anchor(expr),
+                UncalledBuiltin,
+                "invalid use of {} in selector expression",
+                x
+            ));
+        }
+        if want_type {
+            return Err(report!(self, name, NotAType, "{} is not a type", expr));
+        }
+        let member = self
+            .m
+            .lookup(x.ty, x.is_variable(), self.package, name.name)
+            .map_err(|missing| self.report_missing(x, name, missing))?;
+        if let MemberKind::Method { object, instance: false, .. } = member.kind
+            && member.package == self.package
+        {
+            self.refer_to(ObjectId { package: member.package, index: object }, &self.members.objects[object as usize]);
+        }
+        let (kind, mode, ty) = match (x.mode, member.is_field()) {
+            (Mode::Type, true) => {
+                return Err(report!(
+                    self,
+                    name,
+                    MissingFieldOrMethod,
+                    "{}.{} undefined (type {} has no method {})",
+                    base,
+                    name.name,
+                    x.ty,
+                    name.name
+                ));
+            }
+            (Mode::Type, false) => {
+                (SelectionKind::MethodExpr, self.function_mode(member.ty), self.method_expression(expr, x.ty, &member)?)
+            }
+            (_, true) => (
+                SelectionKind::Field,
+                if x.is_variable() || member.indirect { Mode::Variable } else { Mode::Value },
+                member.ty,
+            ),
+            (_, false) => (SelectionKind::Method, self.function_mode(member.ty), member.ty),
+        };
+        self.record_selection(expr, name, kind, x.ty, &member);
+        Ok(Operand::new(mode, ty, expr))
+    }
+
+    /// The method as a function whose first parameter is the receiver.
+    ///
+    /// Spec: <https://go.dev/ref/spec#Method_expressions>
+    fn method_expression(&self, expr: ExprId, receiver: TypeId, method: &Member) -> Checked<TypeId> {
+        if method.ty == TypeId::EMPTY_FUNC {
+            return Err(report!(self, expr, InvalidDeclCycle, "illegal cycle in method declaration"));
+        }
+        let signature = self.m.as_signature(method.ty).ok_or(Reported)?;
+        // Parameters have names all or none.
+        let named = signature.params().first().is_some_and(|param| param.name.is_some());
+        let name = named.then(|| signature.receiver.and_then(|receiver| receiver.name).unwrap_or(Symbol::BLANK));
+        let first =
+            Var { name, ty: receiver, place: signature.receiver.map_or(method.place, |receiver| receiver.place) };
+        let function =
+            Signature::new([&[first], &*signature.vars].concat(), signature.params().len() + 1, signature.variadic);
+        Ok(self.m.add_signature(function.with_type_params(signature.type_params.clone())))
+    }
+
+    #[cold]
+    fn report_missing(&self, x: Operand, at: Ident, missing: Missing) -> Reported {
+        let (m, name) = (self.m, at.name);
+        match missing {
+            _ if m.under(x.ty) == TypeId::INVALID => return Reported,
+            Missing::Ambiguous => {
+                return report!(self, at, AmbiguousSelector, "ambiguous selector {}.{}", x.expr, name);
+            }
+            Missing::NeedsPointer if x.mode == Mode::Type => {
+                return report!(
+                    self,
+                    at,
+                    InvalidMethodExpr,
+                    "invalid method expression {}.{} (needs pointer receiver (*{}).{})",
+                    x.ty,
+                    name,
+                    x.ty,
+                    name
+                );
+            }
+            Missing::NeedsPointer => {
+                return report!(self, at, InvalidMethodExpr, "cannot call pointer method {} on {}", name, x.ty);
+            }
+            Missing::Absent if self.may_have_lost_members(x.ty) => return Reported,
+            Missing::Absent => {}
+        }
+        let absent = message!("type {} has no field or method {}", x.ty, name);
+        let alike = m.lookup_ignoring_case(x.ty, x.is_variable(), name);
+        let what = if alike.is_some_and(|alike| alike.is_field()) { "field" } else { "method" };
+        let why = match alike.and_then(|alike| Some((self.near_miss(name, alike.name, alike.package)?, alike.name))) {
+            _ if m.is_pointer_to_interface(x.ty) => m.pointer_to_interface_remark(x.ty),
+            Some((NearMiss::Misspelled, alike)) => message!("{}, but does have {} {}", absent, what, alike),
+            Some((NearMiss::Unexported, alike)) => message!("{}, but does have unexported {} {}", absent, what, alike),
+            Some((NearMiss::Inaccessible, alike)) => message!("cannot refer to unexported {} {}", what, alike),
+            None => absent,
+        };
+        report!(self, at, MissingFieldOrMethod, "{}.{} undefined ({})", x.expr, name, why);
+        self.help(|| {
+            let visible = m
+                .all_members(x.ty, true)
+                .into_iter()
+                .filter(|member| member.name.is_exported() || member.package == self.package);
+            near_name(name, visible.map(|member| member.name)).filter(|_| alike.is_none())
+        });
+        Reported
+    }
+
+    /// Whether `ty` comes from another package, whose syntax errors may have hidden a method.
+    fn may_have_lost_members(&self, ty: TypeId) -> bool {
+        let named = self.m.named(self.m.unalias(self.m.strip_pointer(ty).0));
+        named.is_some_and(|named| named.package != self.package && self.m.members(named.package).partial)
+    }
+
+    /// `declared` belongs to `package`.
+    pub(super) fn near_miss(&self, written: Symbol, declared: Symbol, package: PackageId) -> Option<NearMiss> {
+        let same_tail = written.as_str().chars().skip(1).eq(declared.as_str().chars().skip(1));
+        match (written.is_exported(), declared.is_exported()) {
+            _ if package == self.package => Some(NearMiss::Misspelled),
+            (true, true) => Some(NearMiss::Misspelled),
+            (false, true) => same_tail.then_some(NearMiss::Misspelled),
+            (true, false) => same_tail.then_some(NearMiss::Unexported),
+            (false, false) => (written == declared).then_some(NearMiss::Inaccessible),
+        }
+    }
+}

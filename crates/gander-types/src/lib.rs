@@ -1,0 +1,27 @@
+//! Go's type checker.
+//!
+//! - [`model`] says what types are and how they relate. It never looks at syntax.
+//! - `check` holds the rules that walk syntax. [`PackageCheck`] runs them, phase by phase.
+//!
+//! The crate reads no files and starts no threads. A [`Loader`] supplies packages, and the caller
+//! decides what runs in parallel.
+
+#[macro_use]
+mod message;
+
+mod check;
+mod code;
+mod diagnostic;
+pub mod facts;
+pub mod model;
+
+pub use check::{Build, Findings, PackageCheck, ParsedFile, Report};
+pub use code::{Code, Explanation};
+pub use diagnostic::{Diagnostic, Help, Note, Text};
+pub use model::{FileId, Imported, Loader, Model, PackageId, PackageInfo, Place, Target, TypeId, World};
+
+/// Runs one step of a recursion whose depth the input decides, on a fresh stack if need be.
+#[inline]
+fn deeper<T>(step: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(256 << 10, 8 << 20, step)
+}

@@ -1,0 +1,61 @@
+//! Answers that a thread remembers from one piece of work to the next.
+
+use std::hash::{BuildHasher, Hash};
+use std::sync::{Mutex, PoisonError};
+
+use gander_syntax::Symbol;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::{Layout, Member, PackageId, TypeId, Unsized};
+
+#[derive(Default)]
+pub(super) struct Memo {
+    pub members: Cache<(TypeId, PackageId, Symbol), Member>,
+    /// Types, and interfaces whose methods they have.
+    pub implemented: Cache<(TypeId, TypeId), ()>,
+    pub layouts: FxHashMap<TypeId, Result<Layout, Unsized>>,
+}
+
+/// Memos that no thread is using.
+#[derive(Default)]
+pub(super) struct Pool(Mutex<Vec<Memo>>);
+
+impl Pool {
+    pub fn take(&self) -> Memo {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).pop().unwrap_or_default()
+    }
+
+    pub fn give_back(&self, memo: Memo) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(memo);
+    }
+}
+
+/// A map of fixed size, in which a new entry pushes out an old one. It stays in the processor's cache.
+pub(super) struct Cache<K, V>(Vec<Option<(K, V)>>);
+
+impl<K, V> Default for Cache<K, V> {
+    fn default() -> Self {
+        Cache(Vec::new())
+    }
+}
+
+impl<K: Copy + Eq + Hash, V: Copy> Cache<K, V> {
+    const SIZE: usize = 2048;
+
+    fn index(key: K) -> usize {
+        FxBuildHasher.hash_one(key) as usize % Self::SIZE
+    }
+
+    #[inline]
+    pub fn get(&self, key: K) -> Option<V> {
+        match self.0.get(Self::index(key)) {
+            Some(Some((stored, value))) if *stored == key => Some(*value),
+            _ => None,
+        }
+    }
+
+    pub fn insert(&mut self, key: K, value: V) {
+        self.0.resize(Self::SIZE, None);
+        self.0[Self::index(key)] = Some((key, value));
+    }
+}

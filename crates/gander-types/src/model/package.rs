@@ -1,0 +1,161 @@
+//! Packages and the objects that they declare.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
+
+use gander_constant::Value;
+use gander_syntax::Symbol;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Builtin, Slot, TypeId};
+use crate::check::{Outline, ParsedFile};
+
+/// Supplies packages to a [`World`](super::World). It knows each by a key of its own choosing.
+///
+/// Calls come from any thread, some while other threads wait for the same package. An
+/// implementation must therefore not take up other queued work inside one.
+pub trait Loader: Send + Sync {
+    /// Called for every package that is imported, so it should be cheap.
+    fn describe(&self, key: u32) -> PackageInfo;
+    /// The files of a package that was not checked, once a name in it is needed.
+    fn files(&self, key: u32) -> Vec<Arc<ParsedFile>>;
+    /// What an import declaration in package `key` refers to.
+    fn import(&self, key: u32, path: &str) -> Imported;
+    /// All packages that `key` imports.
+    fn imports(&self, key: u32) -> Vec<u32>;
+    /// How many different files these `//go:embed` patterns of package `key` match.
+    fn embedded_files(&self, key: u32, patterns: &[String]) -> usize;
+}
+
+pub enum Imported {
+    Package(u32),
+    Unsafe,
+    /// The loader reports why.
+    Failed,
+}
+
+#[derive(Clone, Debug)]
+pub struct PackageInfo {
+    pub path: String,
+    pub name: Symbol,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct PackageId(pub(super) u32);
+
+impl PackageId {
+    /// Holds the predeclared names.
+    pub const UNIVERSE: PackageId = PackageId(0);
+    pub const UNSAFE: PackageId = PackageId(1);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FileId(pub(super) u32);
+
+/// Where something is declared. No two declarations share one, so it also serves as an identity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub file: FileId,
+    pub offset: u32,
+}
+
+impl Place {
+    /// The place of what is predeclared.
+    pub const NOWHERE: Place = Place { file: FileId(u32::MAX), offset: 0 };
+
+    pub fn known(self) -> Option<Place> {
+        (self != Place::NOWHERE).then_some(self)
+    }
+}
+
+pub struct Package {
+    pub info: PackageInfo,
+    /// The loader's key; absent for the universe and `unsafe`.
+    pub key: Option<u32>,
+    pub(crate) members: OnceLock<Members>,
+    /// Names that several packages among this one and its dependencies share.
+    pub(super) shared_names: OnceLock<FxHashSet<Symbol>>,
+}
+
+/// What a package declares.
+#[derive(Default)]
+pub struct Members {
+    /// In source order, with methods, blank names and redeclarations.
+    pub objects: Vec<Object>,
+    pub(crate) by_name: FxHashMap<Symbol, u32>,
+    /// Methods by the index of their base type, and their name.
+    pub(crate) methods_by_name: FxHashMap<(u32, Symbol), u32>,
+    pub(crate) methods_by_type: FxHashMap<u32, Vec<u32>>,
+    /// Syntax errors may have hidden some declarations.
+    pub(crate) partial: bool,
+    /// Kept for a package that is resolved on demand.
+    pub(crate) outline: Option<Outline>,
+}
+
+impl Members {
+    /// The index of the object that the package block binds to `name`.
+    #[inline]
+    pub fn find(&self, name: Symbol) -> Option<u32> {
+        self.by_name.get(&name).copied()
+    }
+
+    /// The indices of the methods declared on the type with index `base`, in source order.
+    pub fn methods(&self, base: u32) -> &[u32] {
+        self.methods_by_type.get(&base).map_or(&[], Vec::as_slice)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ObjectId {
+    pub package: PackageId,
+    /// Into the package's [`Members::objects`].
+    pub index: u32,
+}
+
+/// A package-level declaration or a method. Local objects live only while their block is checked.
+#[derive(Debug)]
+pub struct Object {
+    pub name: Symbol,
+    pub place: Place,
+    pub kind: ObjectKind,
+    pub(crate) ty: Slot,
+    pub(crate) value: OnceLock<Value>,
+    /// Set on a constant that refers to no variable or function, and so has no part in initialization.
+    pub(crate) inert: AtomicBool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ObjectKind {
+    Const,
+    Var,
+    Type,
+    Func,
+    /// `ordinal` counts the methods of the base type.
+    Method {
+        pointer_receiver: bool,
+        ordinal: u32,
+    },
+    Builtin(Builtin),
+    Nil,
+}
+
+impl ObjectKind {
+    pub fn is_function(self) -> bool {
+        matches!(self, ObjectKind::Func | ObjectKind::Method { .. })
+    }
+}
+
+impl Object {
+    pub(crate) fn new(name: Symbol, place: Place, kind: ObjectKind) -> Self {
+        Object { name, place, kind, ty: Slot::default(), value: OnceLock::new(), inert: AtomicBool::new(false) }
+    }
+
+    pub(super) fn predeclared(name: &str, kind: ObjectKind, ty: TypeId) -> Self {
+        Object { ty: Slot::with(ty), ..Object::new(Symbol::intern(name), Place::NOWHERE, kind) }
+    }
+
+    /// A constant's value, once [`Model::object_type`](super::Model::object_type) has resolved it.
+    pub fn value(&self) -> Option<&Value> {
+        self.value.get()
+    }
+}

@@ -1,0 +1,143 @@
+//! Sizes and alignments, as the compiler lays values out.
+
+use super::{Basic, Model, Struct, Task, Type, TypeId};
+
+/// What the checker needs to know about the architecture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Target {
+    /// The size of a pointer in bytes, which is also the largest alignment.
+    pub word: u8,
+    /// The compiler refuses a type of this many bytes.
+    pub(crate) max_size: i64,
+    pub(crate) wasm: bool,
+}
+
+impl Target {
+    /// The target for a value of `GOARCH`.
+    pub fn for_arch(arch: &str) -> Target {
+        let (word, max_size) = match arch {
+            "386" | "arm" => (4, (1 << 32) - 1),
+            "mips" | "mipsle" => (4, (1 << 31) - 1),
+            _ => (8, 1 << 50),
+        };
+        Target { word, max_size, wasm: arch == "wasm" }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Layout {
+    /// `None` if it does not fit in 63 bits.
+    pub size: Option<i64>,
+    pub align: i64,
+    /// Whether it contains the runtime's marker for memory that Go does not manage.
+    pub(crate) not_in_heap: bool,
+}
+
+/// The layout depends on a type parameter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Unsized;
+
+fn align_up(offset: i64, align: i64) -> Option<i64> {
+    Some(offset.checked_add(align - 1)? / align * align)
+}
+
+impl Model<'_> {
+    /// The width of an integer type. Untyped integers count as the widest.
+    #[inline]
+    pub(crate) fn bits(&self, basic: Basic) -> u32 {
+        match basic {
+            Basic::Int8 | Basic::Uint8 => 8,
+            Basic::Int16 | Basic::Uint16 => 16,
+            Basic::Int32 | Basic::Uint32 => 32,
+            Basic::Int | Basic::Uint | Basic::Uintptr => u32::from(self.target.word) * 8,
+            _ => 64,
+        }
+    }
+
+    /// Spec: <https://go.dev/ref/spec#Size_and_alignment_guarantees>
+    pub fn layout(&self, ty: TypeId) -> Result<Layout, Unsized> {
+        let word = i64::from(self.target.word);
+        let scalar =
+            |size: i64, parts: i64| Ok(Layout { size: Some(size * parts), align: size.min(word), not_in_heap: false });
+        match self.shape(ty) {
+            Type::Basic(Basic::Bool) => scalar(1, 1),
+            Type::Basic(Basic::Float32) => scalar(4, 1),
+            Type::Basic(Basic::Complex64) => scalar(4, 2),
+            Type::Basic(Basic::Complex128) => scalar(8, 2),
+            Type::Basic(Basic::String) | Type::Interface(_) => scalar(word, 2),
+            Type::Basic(Basic::UnsafePointer | Basic::Invalid) => scalar(word, 1),
+            Type::Basic(basic) => scalar(i64::from(self.bits(*basic) / 8), 1),
+            Type::Slice(_) => scalar(word, 3),
+            Type::Param(_) => Err(Unsized),
+            Type::Array { .. } | Type::Struct(_) => self.remembered_layout(ty),
+            _ => scalar(word, 1),
+        }
+    }
+
+    fn remembered_layout(&self, ty: TypeId) -> Result<Layout, Unsized> {
+        if let Some(&known) = self.memo.borrow().layouts.get(&ty) {
+            return known;
+        }
+        let compute = || self.once(Task::Layout(ty), || self.composite_layout(ty));
+        let (layout, certain) = self.certainly(|| if self.is_endless(ty) { None } else { compute() });
+        // A type that contains itself has been reported; without a size it causes no more errors.
+        let layout = layout.unwrap_or(Err(Unsized));
+        if certain {
+            self.memo.borrow_mut().layouts.insert(ty, layout);
+        }
+        layout
+    }
+
+    fn composite_layout(&self, ty: TypeId) -> Result<Layout, Unsized> {
+        match self.shape(ty) {
+            &Type::Array { len, elem } => {
+                let elem = self.layout(elem)?;
+                Ok(Layout {
+                    size: if len == 0 { Some(0) } else { elem.size.and_then(|size| size.checked_mul(len)) },
+                    ..elem
+                })
+            }
+            Type::Struct(_)
+                if self.is_declared_as(
+                    ty,
+                    &["sync/atomic", "internal/runtime/atomic", "runtime/internal/atomic"],
+                    "align64",
+                ) =>
+            {
+                Ok(Layout { size: Some(0), align: 8, not_in_heap: false })
+            }
+            Type::Struct(_) if self.is_declared_as(ty, &["internal/runtime/sys", "runtime/internal/sys"], "nih") => {
+                Ok(Layout { size: Some(0), align: 1, not_in_heap: true })
+            }
+            Type::Struct(fields) => {
+                let (mut align, mut end, mut last_is_empty, mut not_in_heap) = (1, Some(0), false, false);
+                for field in &fields.fields {
+                    let layout = self.layout(field.ty)?;
+                    end = end.and_then(|end| align_up(end, layout.align)?.checked_add(layout.size?));
+                    (align, last_is_empty) = (layout.align.max(align), layout.size == Some(0));
+                    not_in_heap |= layout.not_in_heap;
+                }
+                // Padding keeps the address of a final empty field inside the value.
+                let padded = end.and_then(|end| end.checked_add(i64::from(last_is_empty && end > 0)));
+                Ok(Layout { size: padded.and_then(|end| align_up(end, align)), align, not_in_heap })
+            }
+            _ => self.layout(ty),
+        }
+    }
+
+    /// The offset of the field with this index, if it has one that fits in 63 bits.
+    pub fn field_offset(&self, fields: &Struct, index: usize) -> Option<i64> {
+        let mut end = 0;
+        for field in &fields.fields[..index] {
+            let layout = self.layout(field.ty).ok()?;
+            end = align_up(end, layout.align)?.checked_add(layout.size?)?;
+        }
+        align_up(end, self.layout(fields.fields[index].ty).ok()?.align)
+    }
+
+    /// Whether `ty` is the type that one of `packages` declares as `name`. The compiler knows a few.
+    pub(crate) fn is_declared_as(&self, ty: TypeId, packages: &[&str], name: &str) -> bool {
+        matches!(self.actual(ty), Type::Named(named)
+            if named.name.as_str() == name && packages.contains(&self.package(named.package).info.path.as_str()))
+    }
+}
