@@ -13,7 +13,7 @@ impl Error {
         Self(message.into())
     }
 
-    pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Self {
+    pub fn unreadable(path: &Path, error: &io::Error) -> Self {
         Self(format!("cannot read {}: {error}", path.display()))
     }
 

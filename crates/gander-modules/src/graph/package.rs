@@ -16,6 +16,11 @@ impl PackageId {
     pub fn index(self) -> usize {
         self.0 as usize
     }
+
+    /// The inverse of [`Self::index`].
+    pub fn from_index(index: usize) -> Self {
+        Self(index as u32)
+    }
 }
 
 /// The files that one run of the compiler would get, with their circumstances.

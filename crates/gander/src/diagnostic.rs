@@ -1,0 +1,101 @@
+//! Errors, ready to be shown.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use gander_syntax::Span;
+use gander_types::Code;
+
+/// An error in the code under check. It displays as the compiler prints it.
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    pub code: Code,
+    /// In the words of the compiler or the go command. Further lines start with a tab.
+    pub message: String,
+    /// Absent if no file is to blame.
+    pub location: Option<Location>,
+    /// The lines that the compiler adds: related places, and what it has and wants.
+    pub notes: Vec<Note>,
+    pub help: Option<Help>,
+    /// The import path of the package in which it was found, if any.
+    pub package: Option<Arc<str>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Note {
+    pub message: String,
+    pub location: Option<Location>,
+}
+
+/// A span of a file.
+#[derive(Clone, Debug)]
+pub struct Location {
+    pub file: Arc<SourceFile>,
+    /// In bytes.
+    pub span: Span,
+    /// Where the span starts. Both count from one, and the column counts bytes.
+    pub line: u32,
+    pub column: u32,
+    /// What the compiler calls that place.
+    pub position: Position,
+}
+
+/// A file as it was checked, which may not be how it is on disk.
+#[derive(Debug)]
+pub struct SourceFile {
+    /// Absolute.
+    pub path: Arc<Path>,
+    pub text: Vec<u8>,
+}
+
+/// A place as the compiler prints it: `//line` directives apply, and far columns are left out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Position {
+    /// Relative to the working directory, where that is shorter.
+    pub path: String,
+    /// Absent if a whole file is meant.
+    pub line: Option<u32>,
+    pub column: Option<u32>,
+}
+
+/// A way to mend an error, offered only where it is certain.
+#[derive(Clone, Debug)]
+pub enum Help {
+    /// The one visible name that is a slip away from the one written.
+    NearName(String),
+    /// The path of the one standard package that has the name that was used.
+    MissingImport(String),
+    /// The methods that a type still needs, each with its signature.
+    MissingMethods(Vec<String>),
+    /// Two arguments that give a type parameter different types, each with its own type.
+    ConflictingArguments { parameter: String, arguments: Box<[(Location, String); 2]> },
+    /// The feature needs Go 1.`minor`. What rules it out is the file's `//go:build` line, or else go.mod.
+    NeedsVersion { minor: u32, set_by_file: bool },
+}
+
+/// A failure of gander itself.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    /// The import path of the package that could not be checked.
+    pub package: String,
+    pub message: String,
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.path)?;
+        [self.line, self.column].into_iter().flatten().try_for_each(|number| write!(f, ":{number}"))
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let line = |f: &mut fmt::Formatter<'_>, location: &Option<Location>, message: &str| match location {
+            Some(location) => write!(f, "{}: {message}", location.position),
+            None => f.write_str(message),
+        };
+        line(f, &self.location, &self.message)?;
+        self.notes.iter().try_for_each(|note| f.write_str("\n\t").and_then(|()| line(f, &note.location, &note.message)))
+    }
+}

@@ -1,0 +1,171 @@
+//! Gives errors their paths, lines and columns. Files are indexed by line only once they have an error.
+
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use gander_modules::{Package, Problem, ProblemKind};
+use gander_syntax::{LineMap, Options, Span, Symbol, parse_file};
+use gander_types::{Code, FileId, ParsedFile, Place, Text};
+use rustc_hash::FxHashMap;
+
+use super::Engine;
+use super::standard_api::StandardApi;
+use crate::{Diagnostic, Help, Location, Note, Position, SourceFile};
+
+pub(super) struct Locator<'a> {
+    engine: &'a Engine,
+    /// The files of the package at hand. Others are read again.
+    parsed: &'a [(FileId, Arc<ParsedFile>)],
+    files: FxHashMap<Arc<Path>, Arc<Indexed>>,
+}
+
+struct Indexed {
+    source: Arc<SourceFile>,
+    lines: LineMap,
+    shown: String,
+    /// Written by cgo, so that its line directives lead to the real source.
+    generated: bool,
+}
+
+impl<'a> Locator<'a> {
+    pub fn new(engine: &'a Engine, parsed: &'a [(FileId, Arc<ParsedFile>)]) -> Self {
+        Locator { engine, parsed, files: FxHashMap::default() }
+    }
+
+    /// Leaves out what the compiler does: a second syntax error on a line, or the same words twice running.
+    pub fn diagnostics(&mut self, found: &[gander_types::Diagnostic], package: &Package) -> Vec<Diagnostic> {
+        let mut last = [None, None];
+        let mut errors: Vec<_> = found.iter().map(|error| self.diagnostic(error, package)).collect();
+        errors.retain(|error| {
+            let grammatical = error.code == Code::Syntax && error.message.starts_with("syntax error");
+            let line = error.location.as_ref().map(|location| (location.position.path.clone(), location.position.line));
+            let words = Diagnostic { location: None, help: None, ..error.clone() }.to_string();
+            let key = Some((line, Some(words).filter(|_| !grammatical)));
+            std::mem::replace(&mut last[usize::from(grammatical)], key.clone()) != key
+        });
+        errors
+    }
+
+    fn diagnostic(&mut self, error: &gander_types::Diagnostic, package: &Package) -> Diagnostic {
+        let note = |this: &mut Self, note: &gander_types::Note| Note {
+            message: this.text(&note.text, package),
+            location: note.at.map(|(file, span)| this.location(file, span)),
+        };
+        Diagnostic {
+            code: error.code,
+            message: self.text(&error.message, package),
+            location: Some(self.location(error.file, error.span)),
+            notes: error.notes.iter().map(|each| note(self, each)).collect(),
+            help: error.help.as_ref().and_then(|help| self.help(help, error.file)),
+            package: Some(package.import_path.clone()),
+        }
+    }
+
+    pub fn problem(&mut self, problem: &Problem, package: Option<&Package>) -> Diagnostic {
+        let code = match problem.kind {
+            ProblemKind::HeaderSyntax => Code::Syntax,
+            ProblemKind::Import => Code::BrokenImport,
+            ProblemKind::Embed => Code::InvalidEmbed,
+            ProblemKind::Cgo => Code::Cgo,
+            _ => Code::InvalidPackage,
+        };
+        let location = problem.file.as_deref().map(|path| {
+            let location = self.file(&path.into()).locate(Span::at(problem.offset.unwrap_or(0)));
+            let whole_file = Position { line: None, column: None, ..location.position.clone() };
+            if problem.offset.is_some() { location } else { Location { position: whole_file, ..location } }
+        });
+        let package = package.map(|package| package.import_path.clone());
+        Diagnostic { code, message: problem.message.clone(), location, notes: Vec::new(), help: None, package }
+    }
+
+    fn text(&mut self, text: &Text, package: &Package) -> String {
+        let text = text.render(|Place { file, offset }| {
+            let file = self.file(self.engine.world.file_path(file));
+            file.lines.cite(&file.shown, offset)
+        });
+        if package.uses_cgo { with_c_names(&text) } else { text }
+    }
+
+    fn help(&mut self, help: &gander_types::Help, file: FileId) -> Option<Help> {
+        use gander_types::Help as Found;
+        Some(match help {
+            Found::NearName(name) => Help::NearName(name.to_string()),
+            Found::UnknownPackage { package, member } => Help::MissingImport(self.standard_package(*package, *member)?),
+            Found::MissingMethods(methods) => Help::MissingMethods(methods.clone()),
+            Found::ConflictingArguments { param, first, second } => {
+                let arguments = Box::new([first, second].map(|(span, ty)| (self.location(file, *span), ty.clone())));
+                Help::ConflictingArguments { parameter: param.to_string(), arguments }
+            }
+            &Found::NeedsVersion { minor, set_by_file } => Help::NeedsVersion { minor, set_by_file },
+        })
+    }
+
+    fn standard_package(&self, name: Symbol, member: Symbol) -> Option<String> {
+        let root = self.engine.graph.toolchain().root()?;
+        self.engine
+            .standard_api
+            .get_or_init(|| StandardApi::read(root))
+            .only_package_with(name.as_str(), member.as_str())
+    }
+
+    fn location(&mut self, file: FileId, span: Span) -> Location {
+        let file = self.file(self.engine.world.file_path(file));
+        let location = file.locate(span);
+        let gander_syntax::Position { file: original, line, column } = file.lines.position(span.start);
+        let Some(original) = original.filter(|_| file.generated).map(|path| self.file(&Path::new(path).into())) else {
+            return location;
+        };
+        match original.lines.offset(line, column.max(1)).filter(|&start| (start as usize) < original.source.text.len())
+        {
+            // Cgo has rewritten the text, so only the start is known.
+            Some(start) => original.locate(Span::at(start)),
+            None => location,
+        }
+    }
+
+    fn file(&mut self, path: &Arc<Path>) -> Arc<Indexed> {
+        let index = || {
+            let (text, directives, generated) = match self.parsed.iter().find(|(_, file)| file.path == *path) {
+                Some((_, file)) => (file.text.clone(), file.syntax.line_directives.clone(), file.options.cgo_generated),
+                None => {
+                    let text = self.engine.graph.read(path).unwrap_or_default();
+                    let has_directives = path.extension().is_some_and(|extension| extension == "go");
+                    let options = Options { skip_bodies: true, ..Options::default() };
+                    let directives = has_directives.then(|| parse_file(&text, &options).line_directives);
+                    (text, directives.unwrap_or_default(), false)
+                }
+            };
+            let (lines, shown) = (LineMap::new(&text, &directives), shorten(path, self.engine.graph.dir()));
+            Arc::new(Indexed { source: Arc::new(SourceFile { path: path.clone(), text }), lines, shown, generated })
+        };
+        self.files.entry(path.clone()).or_insert_with(index).clone()
+    }
+}
+
+impl Indexed {
+    fn locate(&self, span: Span) -> Location {
+        let end = self.source.text.len() as u32;
+        let span = Span::new(span.start.min(end), span.end.min(end));
+        let (physical, reported) = (self.lines.physical(span.start), self.lines.position(span.start));
+        let path = reported.file.map_or(&*self.shown, |name| if name.is_empty() { "??" } else { name }).into();
+        let position =
+            Position { path, line: Some(reported.line), column: Some(reported.column).filter(|&column| column > 0) };
+        Location { file: self.source.clone(), span, line: physical.line, column: physical.column, position }
+    }
+}
+
+/// The path as the go command shows it: relative to `dir` if that is shorter.
+fn shorten(path: &Path, dir: &Path) -> String {
+    let shared = path.components().zip(dir.components()).take_while(|(a, b)| a == b).count();
+    let up = dir.components().skip(shared).map(|_| Component::ParentDir);
+    let here = (path.parent() == Some(dir)).then_some(Component::CurDir);
+    let relative: PathBuf = here.into_iter().chain(up).chain(path.components().skip(shared)).collect();
+    let shorter = shared > 1 && relative.as_os_str().len() < path.as_os_str().len();
+    if shorter { relative.display().to_string() } else { path.display().to_string() }
+}
+
+/// Turns the names that cgo makes up back into `C.name`, as the go command does.
+fn with_c_names(text: &str) -> String {
+    const PREFIXES: [&str; 5] = ["_Ctype_", "_Cfunc_", "_C2func_", "_Cvar_", "_Cmacro_"];
+    PREFIXES.iter().fold(text.into(), |text, prefix| text.replace(prefix, "C."))
+}

@@ -1,0 +1,105 @@
+//! Checks a loaded graph of packages on all cores.
+//!
+//! - `sources` reads and parses files for the type checker.
+//! - `schedule` starts each package once its imports are declared.
+//! - `variants` spares the copies that tests make of packages from being checked twice.
+//! - `locate` turns the checker's offsets into paths, lines and columns.
+
+mod locate;
+mod schedule;
+mod sources;
+mod standard_api;
+mod variants;
+
+use std::sync::{Arc, OnceLock};
+
+use gander_modules::{Config, Error, Graph, PackageId, Variant};
+use gander_types::facts::PackageFacts;
+use gander_types::{FileId, ParsedFile, Target, World};
+pub(crate) use sources::ParseCache;
+use sources::Sources;
+
+use crate::{Diagnostic, Options, Verdict};
+
+pub(crate) struct Engine {
+    pub graph: Arc<Graph>,
+    pub world: World,
+    pub sources: Arc<Sources>,
+    standard_api: OnceLock<standard_api::StandardApi>,
+}
+
+/// What to do with a package that the loader does not trust.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Action {
+    /// Take it to be valid, and resolve its declarations as importers need them.
+    Trust,
+    Check,
+    /// Check it, and keep its facts and files.
+    Record,
+}
+
+pub(crate) struct Recorded {
+    pub id: PackageId,
+    pub files: Vec<(FileId, Arc<ParsedFile>)>,
+    pub facts: PackageFacts,
+}
+
+impl Engine {
+    /// With a `parsed` cache, files are kept for other engines, and taken from them if they are unchanged.
+    pub fn load(config: &Config, patterns: &[impl AsRef<str>], parsed: Option<ParseCache>) -> Result<Engine, Error> {
+        Ok(Engine::new(Arc::new(gander_modules::load(config, patterns)?), config.lang, parsed))
+    }
+
+    pub fn new(graph: Arc<Graph>, lang: Option<u32>, parsed: Option<ParseCache>) -> Engine {
+        let sources = Arc::new(Sources::new(graph.clone(), lang, parsed));
+        let world = World::new(Target::for_arch(&graph.target().goarch), sources.release, sources.clone());
+        Engine { graph, world, sources, standard_api: OnceLock::new() }
+    }
+
+    /// Can be called once. The recorded packages come each after those that it imports.
+    pub fn run(
+        &self,
+        plan: &(dyn Fn(PackageId) -> Action + Sync),
+        options: &Options,
+    ) -> Result<(Verdict, Vec<Recorded>), Error> {
+        let graph = &self.graph;
+        let mut locator = locate::Locator::new(self, &[]);
+        let diagnostics = graph.problems().iter().map(|problem| locator.problem(problem, None)).collect();
+        let packages =
+            graph.packages_to_check().iter().filter(|&&id| graph.package(id).variant == Variant::Plain).count();
+        let mut verdict = Verdict { diagnostics, packages, warnings: graph.warnings().to_vec(), faults: Vec::new() };
+        let (mut recorded, mut echoes) = (Vec::new(), Vec::new());
+        for outcome in schedule::run(self, plan, options) {
+            let outcome = outcome?;
+            verdict.diagnostics.extend(outcome.diagnostics);
+            verdict.faults.extend(outcome.fault);
+            recorded.extend(outcome.recorded);
+            echoes.extend(outcome.echoes);
+        }
+        if verdict.diagnostics.is_empty() && verdict.faults.is_empty() {
+            verdict.diagnostics = echoes;
+        }
+        if !verdict.diagnostics.is_empty() && graph.toolchain().is_newer_than_known() {
+            let version = graph.toolchain().version();
+            verdict
+                .warnings
+                .push(format!("Go {version} is newer than this gander, which may not know all of its language"));
+        }
+        sort_and_dedup(&mut verdict.diagnostics);
+        Ok((verdict, recorded))
+    }
+
+    /// The type checker's name for a package of the graph.
+    pub fn package_id(&self, id: PackageId) -> gander_types::PackageId {
+        self.world.package_for(id.index() as u32)
+    }
+}
+
+/// A file that is in several variants of a package has its errors found in each.
+fn sort_and_dedup(diagnostics: &mut Vec<Diagnostic>) {
+    let place =
+        |error: &Diagnostic| error.location.as_ref().map(|location| (location.file.path.clone(), location.span.start));
+    diagnostics.sort_by_cached_key(place);
+    let mut seen = rustc_hash::FxHashSet::default();
+    diagnostics.retain(|error| seen.insert((place(error), error.to_string())));
+}

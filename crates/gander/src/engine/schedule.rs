@@ -1,0 +1,251 @@
+//! Runs the phases of each package's check as tasks.
+//!
+//! A package can start as soon as its imports are *declared*; their function bodies are separate
+//! tasks that nobody waits for. A thread takes the newest task first, so it finishes a package, and
+//! frees its files, before it starts another. Idle threads take the oldest.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use gander_modules::{Error, PackageId, Problem, ProblemKind, Variant};
+use gander_types::{Build, Findings, PackageCheck};
+use rayon::Scope;
+
+use super::locate::Locator;
+use super::variants::{self, Additions};
+use super::{Action, Engine, Recorded};
+use crate::{Diagnostic, Fault, Options};
+
+/// The bytes of function bodies in one task.
+const BATCH: usize = 128 << 10;
+
+#[derive(Default)]
+pub(super) struct Outcome {
+    pub diagnostics: Vec<Diagnostic>,
+    pub echoes: Vec<Diagnostic>,
+    pub fault: Option<Fault>,
+    pub recorded: Option<Recorded>,
+}
+
+#[derive(Default)]
+struct Node {
+    /// How many packages must be declared first.
+    waiting: AtomicUsize,
+    dependents: Vec<PackageId>,
+    /// Whether its declarations have errors, so that a copy of it cannot be trusted.
+    unsound: AtomicBool,
+    /// For a package with its tests.
+    additions: OnceLock<Additions>,
+    outcome: OnceLock<Result<Outcome, Error>>,
+}
+
+struct Run<'a> {
+    engine: &'a Engine,
+    plan: &'a (dyn Fn(PackageId) -> Action + Sync),
+    options: &'a Options,
+    /// By package id.
+    nodes: Vec<Node>,
+    done: AtomicUsize,
+}
+
+/// A package whose bodies are being checked.
+struct Underway {
+    id: PackageId,
+    check: PackageCheck,
+    problems: Vec<Problem>,
+    findings: Vec<OnceLock<Findings>>,
+}
+
+/// Returns the outcomes, each package's after those of its imports.
+pub(super) fn run(
+    engine: &Engine,
+    plan: &(dyn Fn(PackageId) -> Action + Sync),
+    options: &Options,
+) -> Vec<Result<Outcome, Error>> {
+    let (graph, order) = (&engine.graph, engine.graph.dependency_order());
+    let run = Run { engine, plan, options, nodes: link(engine), done: AtomicUsize::new(0) };
+    let with_cgo: Vec<_> = graph
+        .packages_to_check()
+        .iter()
+        .copied()
+        .filter(|&id| graph.package(id).uses_cgo && plan(id) != Action::Trust)
+        .collect();
+    let ready: Vec<_> = order.iter().filter(|id| run.nodes[id.index()].waiting.load(Ordering::Relaxed) == 0).collect();
+    std::thread::scope(|threads| {
+        if !with_cgo.is_empty() {
+            threads.spawn(|| graph.prepare_cgo(&with_cgo));
+        }
+        let run = &run;
+        rayon::scope(|scope| ready.into_iter().for_each(|&id| scope.spawn(move |scope| run.start(scope, id))));
+    });
+    let mut nodes = run.nodes;
+    order
+        .iter()
+        .filter_map(|id| nodes[id.index()].outcome.take())
+        .chain(engine.sources.take_failure().map(Err))
+        .collect()
+}
+
+fn link(engine: &Engine) -> Vec<Node> {
+    let graph = &engine.graph;
+    let mut nodes: Vec<Node> = std::iter::repeat_with(Node::default).take(graph.package_count()).collect();
+    let mut scheduled = vec![false; nodes.len()];
+    graph.dependency_order().iter().for_each(|id| scheduled[id.index()] = true);
+    for &id in graph.dependency_order() {
+        let package = graph.package(id);
+        let original = if let Variant::Intermediate { plain, .. } = package.variant { Some(plain) } else { None };
+        for needed in
+            package.imports.packages().chain(original).filter(|needed| scheduled.get(needed.index()) == Some(&true))
+        {
+            nodes[needed.index()].dependents.push(id);
+            *nodes[id.index()].waiting.get_mut() += 1;
+        }
+    }
+    nodes
+}
+
+impl Run<'_> {
+    fn start<'s>(&'s self, scope: &Scope<'s>, id: PackageId) {
+        let underway = self.guarded(id, || self.declare(id));
+        for &dependent in &self.nodes[id.index()].dependents {
+            if self.nodes[dependent.index()].waiting.fetch_sub(1, Ordering::AcqRel) == 1 {
+                scope.spawn(move |scope| self.start(scope, dependent));
+            }
+        }
+        match underway {
+            Some(Ok(Some(underway))) => self.check_bodies(scope, underway),
+            Some(Ok(None)) => {
+                self.conclude(id, Ok(Outcome { diagnostics: self.problems(id, &[], &[]), ..Outcome::default() }))
+            }
+            Some(Err(error)) => self.conclude(id, Err(error)),
+            None => {}
+        }
+    }
+
+    /// Runs `work`. If that panics, the package is marked as unchecked, and the others go on.
+    fn guarded<T>(&self, id: PackageId, work: impl FnOnce() -> T) -> Option<T> {
+        let report = |panic: Box<dyn Any + Send>| {
+            let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            let fault = Fault {
+                package: self.engine.graph.import_path(id).into(),
+                message: message.unwrap_or("unknown cause").into(),
+            };
+            self.conclude(id, Ok(Outcome { fault: Some(fault), ..Outcome::default() }));
+        };
+        catch_unwind(AssertUnwindSafe(work)).map_err(report).ok()
+    }
+
+    fn action(&self, id: PackageId) -> Result<Action, Error> {
+        let graph = &self.engine.graph;
+        let package = graph.package(id);
+        Ok(match package.variant {
+            _ if graph.is_trusted(id) || package.files.is_empty() => Action::Trust,
+            Variant::Intermediate { plain, tested } => {
+                let with_tests = graph
+                    .roots()
+                    .iter()
+                    .find(|&&root| graph.package(root).variant == Variant::WithTests { plain: tested });
+                let additions = with_tests.and_then(|id| self.nodes[id.index()].additions.get());
+                let disturbed =
+                    additions.map_or(Ok(false), |additions| additions.could_disturb_importer(graph, package))?;
+                if disturbed || self.nodes[plain.index()].unsound.load(Ordering::Relaxed) {
+                    Action::Check
+                } else {
+                    Action::Trust
+                }
+            }
+            _ => (self.plan)(id),
+        })
+    }
+
+    fn declare(&self, id: PackageId) -> Result<Option<Underway>, Error> {
+        let (engine, node, action) = (self.engine, &self.nodes[id.index()], self.action(id)?);
+        if action == Action::Trust {
+            return Ok(None);
+        }
+        let package = engine.graph.package(id);
+        let inputs = engine.sources.inputs(id, true)?;
+        let additions = match package.variant {
+            Variant::WithTests { plain } => {
+                let additions = node.additions.get_or_init(|| Additions::of(&engine.world, &inputs.files));
+                Some(additions).filter(|_| action == Action::Check && (self.plan)(plain) != Action::Trust)
+            }
+            _ => None,
+        };
+        let check_bodies = |file: &_| additions.is_none_or(|additions| additions.could_disturb(file));
+        let check = PackageCheck::declare(
+            &engine.world,
+            engine.package_id(id),
+            inputs.files,
+            action == Action::Record,
+            check_bodies,
+        );
+        node.unsound.store(check.has_errors(), Ordering::Relaxed);
+        Ok(Some(Underway { id, check, problems: inputs.problems, findings: Vec::new() }))
+    }
+
+    fn check_bodies<'s>(&'s self, scope: &Scope<'s>, underway: Underway) {
+        let batches = underway.check.batches(BATCH);
+        let underway = Arc::new(Underway { findings: batches.iter().map(|_| OnceLock::new()).collect(), ..underway });
+        for (index, batch) in batches.into_iter().enumerate().rev() {
+            let underway = underway.clone();
+            scope.spawn(move |_| {
+                self.guarded(underway.id, || {
+                    underway.findings[index].get_or_init(|| underway.check.check_bodies(&self.engine.world, batch))
+                });
+                self.finish_if_last(underway);
+            });
+        }
+        self.finish_if_last(underway);
+    }
+
+    fn finish_if_last(&self, underway: Arc<Underway>) {
+        if let Some(underway) = Arc::into_inner(underway) {
+            self.guarded(underway.id, || self.finish(underway));
+        }
+    }
+
+    fn finish(&self, Underway { id, check, problems, findings }: Underway) {
+        let (engine, package) = (self.engine, self.engine.graph.package(id));
+        let build = Build { complete: package.is_complete, links: package.variant == Variant::Plain };
+        let report = check.finish(&engine.world, findings.into_iter().filter_map(OnceLock::into_inner), build);
+        let mut locator = Locator::new(engine, &report.files);
+        let mut diagnostics = locator.diagnostics(&report.diagnostics, package);
+        diagnostics.extend(self.problems(id, &problems, &diagnostics));
+        if diagnostics.is_empty() {
+            diagnostics.extend(
+                variants::wrong_test_functions(engine, id).map(|problem| locator.problem(&problem, Some(package))),
+            );
+        }
+        let echoes = locator.diagnostics(&report.echoes, package);
+        let recorded = report.facts.map(|facts| Recorded { id, files: report.files, facts });
+        self.conclude(id, Ok(Outcome { diagnostics, echoes, fault: None, recorded }));
+    }
+
+    /// What the loader and cgo have against a package. Where the parser has `found` fault with the
+    /// same file, its words are better than those of the go command.
+    fn problems(&self, id: PackageId, from_cgo: &[Problem], found: &[Diagnostic]) -> Vec<Diagnostic> {
+        let (graph, mut locator) = (&self.engine.graph, Locator::new(self.engine, &[]));
+        let package = graph.package(id);
+        let is_covered = |problem: &Problem| {
+            let mut located = found
+                .iter()
+                .filter(|error| error.code == crate::Code::Syntax)
+                .filter_map(|error| error.location.as_ref());
+            problem.kind == ProblemKind::HeaderSyntax
+                && located.any(|location| problem.file.as_deref() == Some(&*location.file.path))
+        };
+        let problems = package.problems.iter().filter(|_| !graph.is_trusted(id)).chain(from_cgo);
+        problems.filter(|problem| !is_covered(problem)).map(|problem| locator.problem(problem, Some(package))).collect()
+    }
+
+    fn conclude(&self, id: PackageId, outcome: Result<Outcome, Error>) {
+        if self.nodes[id.index()].outcome.set(outcome).is_ok()
+            && let Some(progress) = &self.options.progress
+        {
+            progress(self.done.fetch_add(1, Ordering::Relaxed) + 1, self.engine.graph.dependency_order().len());
+        }
+    }
+}

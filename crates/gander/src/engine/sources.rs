@@ -1,0 +1,147 @@
+//! Supplies the type checker with packages and parsed files.
+
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use gander_modules::{Error, GoFile, Graph, ImportTarget, Package, PackageId, Problem, Variant};
+use gander_syntax::{Options, Symbol};
+use gander_types::{Imported, Loader, PackageInfo, ParsedFile};
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Below this many bytes, sharing out a package's files costs more than it saves.
+const PARALLEL_PARSE: u64 = 128 << 10;
+
+/// Parsed files that outlive an engine. A file is parsed again if its text or its circumstances differ.
+#[derive(Clone, Default)]
+pub(crate) struct ParseCache(Arc<Mutex<FxHashMap<Arc<Path>, Arc<ParsedFile>>>>);
+
+pub(crate) struct Sources {
+    graph: Arc<Graph>,
+    /// The toolchain's release, or a newer one that was asked for.
+    pub release: u32,
+    lang: Option<u32>,
+    parsed: Option<ParseCache>,
+    /// The first failure to read a package that was only imported.
+    failure: Mutex<Option<Error>>,
+}
+
+/// The files of a package as the compiler would get them.
+#[derive(Default)]
+pub(crate) struct Inputs {
+    pub files: Vec<Arc<ParsedFile>>,
+    /// Why cgo produced nothing. The files that import `"C"` are then there as they were written.
+    pub problems: Vec<Problem>,
+}
+
+impl Sources {
+    pub fn new(graph: Arc<Graph>, lang: Option<u32>, parsed: Option<ParseCache>) -> Self {
+        let release = graph.toolchain().version().minor().max(lang.unwrap_or(0));
+        Sources { graph, release, lang, parsed, failure: Mutex::default() }
+    }
+
+    fn package(&self, key: u32) -> &Package {
+        self.graph.package(PackageId::from_index(key as usize))
+    }
+
+    /// `parallel` must be false where other threads may be waiting for this one.
+    pub fn inputs(&self, id: PackageId, parallel: bool) -> Result<Inputs, Error> {
+        let package = self.graph.package(id);
+        // Nothing that the standard library exports has a C type.
+        let generated = (package.uses_cgo && !self.graph.is_trusted(id))
+            .then(|| self.graph.cgo(id))
+            .transpose()?
+            .unwrap_or_default();
+        let written = package.files.iter().filter(|file| !file.imports_c || generated.files.is_empty());
+        let files: Vec<_> =
+            written.map(|file| (file, false)).chain(generated.files.iter().map(|file| (file, true))).collect();
+        let options = self.options(id, package);
+        let parse = |&(file, cgo_generated): &(&GoFile, bool)| {
+            self.parse(&file.path, Options { cgo_generated, ..options }, package.go.minor())
+        };
+        let files = match parallel && files.iter().map(|(file, _)| file.size).sum::<u64>() > PARALLEL_PARSE {
+            true => files.par_iter().with_max_len(1).map(parse).collect::<Result<_, _>>(),
+            false => files.iter().map(parse).collect(),
+        };
+        Ok(Inputs { files: files?, problems: generated.problems.clone() })
+    }
+
+    fn options(&self, id: PackageId, package: &Package) -> Options {
+        let plain = if let Variant::Intermediate { plain, .. } = package.variant { plain } else { id };
+        let target = self.graph.target();
+        Options {
+            skip_bodies: true,
+            release: self.lang.filter(|_| self.graph.roots().contains(&plain)).unwrap_or(self.release),
+            std: package.is_std,
+            runtime: package.is_runtime,
+            cgo_generated: false,
+            wasm: target.goarch == "wasm",
+            aix: target.goos == "aix",
+        }
+    }
+
+    fn parse(&self, path: &Arc<Path>, options: Options, language: u32) -> Result<Arc<ParsedFile>, Error> {
+        let text = self.graph.read(path).map_err(|error| Error::unreadable(path, &error))?;
+        let Some(ParseCache(cache)) = &self.parsed else {
+            return Ok(Arc::new(ParsedFile::parse(path.clone(), text, options, language)));
+        };
+        let cache = || cache.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = cache().get(path).cloned();
+        Ok(known
+            .filter(|known| (known.options, known.language, &known.text) == (options, language, &text))
+            .unwrap_or_else(|| {
+                let parsed = Arc::new(ParsedFile::parse(path.clone(), text, options, language));
+                cache().insert(path.clone(), parsed.clone());
+                parsed
+            }))
+    }
+
+    pub fn take_failure(&self) -> Option<Error> {
+        self.failure.lock().unwrap_or_else(PoisonError::into_inner).take()
+    }
+}
+
+impl Loader for Sources {
+    fn describe(&self, key: u32) -> PackageInfo {
+        let id = PackageId::from_index(key as usize);
+        let path = self.graph.import_path(id);
+        // In GOROOT, a package is named after its folder unless that names a version. This saves reading it.
+        let folder = path.rsplit('/').next().filter(|folder| self.graph.is_trusted(id) && is_package_name(folder));
+        PackageInfo { path: path.into(), name: Symbol::intern(folder.unwrap_or_else(|| &self.package(key).name)) }
+    }
+
+    fn files(&self, key: u32) -> Vec<Arc<ParsedFile>> {
+        self.inputs(PackageId::from_index(key as usize), false).map(|inputs| inputs.files).unwrap_or_else(|error| {
+            self.failure.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error);
+            Vec::new()
+        })
+    }
+
+    fn import(&self, key: u32, path: &str) -> Imported {
+        match self.package(key).imports.get(path) {
+            Some(ImportTarget::Package(id))
+                if !self.graph.is_trusted(id) && self.graph.package(id).files.is_empty() =>
+            {
+                Imported::Failed
+            }
+            Some(ImportTarget::Package(id)) => Imported::Package(id.index() as u32),
+            Some(ImportTarget::Unsafe) => Imported::Unsafe,
+            Some(ImportTarget::C | ImportTarget::Failed) | None => Imported::Failed,
+        }
+    }
+
+    fn imports(&self, key: u32) -> Vec<u32> {
+        self.package(key).imports.packages().map(|id| id.index() as u32).collect()
+    }
+
+    fn embedded_files(&self, key: u32, patterns: &[String]) -> usize {
+        let embeds =
+            self.package(key).embeds.iter().filter(|embed| patterns.iter().any(|pattern| **pattern == *embed.pattern));
+        embeds.flat_map(|embed| &embed.files).collect::<FxHashSet<_>>().len()
+    }
+}
+
+fn is_package_name(folder: &str) -> bool {
+    let is_version = folder.strip_prefix('v').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    !is_version && folder.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+}
