@@ -55,7 +55,9 @@ pub fn load(config: &Config, patterns: &[impl AsRef<str>]) -> Result<Graph, Erro
         build.switch_to_module_file_copy()?;
         build.go_fetch(&patterns)?;
         build.flags.mod_mode = Some("readonly".into());
-        loaded = graph::load(&build, &patterns)?;
+        // What go could not mend is better shown in the user's file than in the copy.
+        loaded =
+            Some(graph::load(&build, &patterns)?).filter(|mended| !mended.blames_a_module_file()).unwrap_or(loaded);
     } else if loaded.not_downloaded.is_some() && config.download {
         let complaints = build.go_fetch(&patterns)?;
         loaded = graph::load(&build, &patterns)?;

@@ -157,6 +157,11 @@ impl Toolchain {
         Self { root, library, name, version, build_defaults, ports, runtime_packages, debug_table }
     }
 
+    /// Without an installation, there is nothing to be too old.
+    pub(crate) fn is_older_than(&self, needed: GoVersion) -> bool {
+        self.root.is_some() && self.version < needed
+    }
+
     /// The directory of the standard library.
     pub(crate) fn library(&self) -> Option<&Path> {
         self.library.as_deref()

@@ -33,9 +33,9 @@ impl Graph {
     /// Runs cgo for a package that [uses it](crate::Package::uses_cgo), unless that is done already.
     /// The variants of a package share one result.
     pub fn cgo(&self, id: PackageId) -> Result<Arc<Generated>, Error> {
+        let Some(id) = self.plain_with_cgo(id) else { return Ok(Arc::default()) };
         self.prepare_cgo(&[id]);
-        let id = self.plain_with_cgo(id);
-        id.and_then(|id| lock(&self.generated.0).get(&id).cloned()).unwrap_or_else(|| Ok(Arc::default()))
+        lock(&self.generated.0)[&id].clone()
     }
 
     /// Does the work of [`Self::cgo`] for several packages in one run of the go command, which

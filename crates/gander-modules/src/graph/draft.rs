@@ -89,6 +89,9 @@ impl Drafter<'_> {
         let mut plain = self.part(&selection, &selection.go, None);
         let problems = &mut plain.package.problems;
         problems.append(&mut selection.problems);
+        if !self.slot.is_trusted {
+            problems.extend(select::check_file_names(&directory, &plain.package.embeds));
+        }
         problems.extend(self.unbuildable(&selection, &directory, problems.is_empty()));
 
         let (mut with_tests, mut external_test) = (None, None);

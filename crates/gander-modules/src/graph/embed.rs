@@ -30,13 +30,10 @@ struct Search<'a> {
 
 impl Search<'_> {
     /// Matches `elements` below `parent`, against which `objection` may already stand.
-    fn descend(&mut self, parent: &str, elements: &[Glob], objection: Option<&str>) -> Result<(), String> {
+    fn descend(&mut self, parent: &str, elements: &[Glob<'_>], objection: Option<&str>) -> Result<(), String> {
         let [element, rest @ ..] = elements else { return Ok(()) };
-        for Entry { name, kind } in self.files.entries(&paths::below(self.dir, parent)).unwrap_or_default() {
+        for Entry { name, kind } in element.entries(self.files, &paths::below(self.dir, parent)) {
             let name = name.to_string_lossy();
-            if !element.matches(&name) {
-                continue;
-            }
             let path = paths::join(parent, &name);
             let own_objection = match kind {
                 EntryKind::Directory if self.is_module(&path) => Some("in different module".into()),
@@ -95,7 +92,10 @@ fn is_embeddable(name: &str) -> bool {
 }
 
 /// A pattern for one name, in the syntax of <https://pkg.go.dev/path#Match>.
-struct Glob(Vec<Term>);
+struct Glob<'a> {
+    text: &'a str,
+    terms: Vec<Term>,
+}
 
 enum Term {
     Star,
@@ -108,8 +108,8 @@ enum Term {
 
 type Chars<'a> = std::iter::Peekable<std::str::Chars<'a>>;
 
-impl Glob {
-    fn parse(text: &str) -> Option<Self> {
+impl<'a> Glob<'a> {
+    fn parse(text: &'a str) -> Option<Self> {
         let single = |c| Term::Class { ranges: vec![c..=c], is_negated: false };
         let (mut chars, mut terms) = (text.chars().peekable(), Vec::new());
         while let Some(c) = chars.next() {
@@ -121,12 +121,24 @@ impl Glob {
                 _ => single(c),
             });
         }
-        (!matches!(text, "" | "." | "..")).then_some(Self(terms))
+        (!matches!(text, "" | "." | "..")).then_some(Self { text, terms })
+    }
+
+    /// A plain name is put to the file system, which may know it in another case.
+    fn entries(&self, files: &Files, dir: &Path) -> Vec<Entry> {
+        if paths::is_portable_file_name(self.text) && !self.text.contains('[') {
+            return Vec::from_iter(
+                files.entry_kind(&dir.join(self.text)).map(|kind| Entry { name: self.text.into(), kind }),
+            );
+        }
+        let mut entries = files.entries(dir).unwrap_or_default();
+        entries.retain(|entry| self.matches(&entry.name.to_string_lossy()));
+        entries
     }
 
     /// On a mismatch only the latest star takes one more character, so time is at most quadratic.
     fn matches(&self, name: &str) -> bool {
-        let (mut terms, mut chars) = (&self.0[..], name.chars());
+        let (mut terms, mut chars) = (&self.terms[..], name.chars());
         let mut after_star = None;
         loop {
             match (terms, chars.clone().next()) {

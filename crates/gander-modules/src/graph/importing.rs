@@ -47,7 +47,12 @@ pub(super) fn check_visible(
 
 /// Where the last element of `path` that equals `name` starts.
 fn last_element(path: &str, name: &str) -> Option<usize> {
-    let is_element =
-        |&start: &usize| (start == 0 || path[..start].ends_with('/')) && paths::is_within(&path[start..], name);
-    path.rmatch_indices(name).map(|(start, _)| start).find(is_element)
+    let (mut start, mut last) = (0, None);
+    for element in path.as_bytes().split(|&byte| byte == b'/') {
+        if element == name.as_bytes() {
+            last = Some(start);
+        }
+        start += element.len() + 1;
+    }
+    last
 }

@@ -89,6 +89,10 @@ fn try_load(build: &Build, patterns: &[&str]) -> Result<Loaded, Stop> {
 }
 
 impl Loaded {
+    pub fn blames_a_module_file(&self) -> bool {
+        self.problems.iter().any(|problem| problem.kind == ProblemKind::Module && problem.file.is_some())
+    }
+
     /// Whether a problem is of the kind that a change to go.mod or go.sum can mend.
     pub fn may_need_module_changes(&self) -> bool {
         let packages = self.to_check.iter().filter_map(|&id| self.table.slot(id).package.get());
@@ -179,8 +183,7 @@ impl Graph {
     /// The Go files in the package's directory that neither it nor its tests have, with the reasons.
     pub fn left_out(&self, id: PackageId) -> Vec<LeftOut> {
         let slot = self.loaded.table.slot(id);
-        let with_tests =
-            self.build.tests && self.roots().iter().any(|&root| self.package(root).dir == slot.location.dir);
+        let with_tests = self.build.tests && slot.is_matched;
         if slot.named_files.is_some() {
             Vec::new()
         } else {

@@ -236,7 +236,7 @@ impl Expander<'_> {
         let written: FxHashSet<_> = files.flat_map(|(_, header)| &header.imports).map(|import| &*import.text).collect();
         let paths =
             written.into_iter().map(|path| importing::actual_path(import_path, location.is_std, path).into_owned());
-        paths.filter(|path| self.modules.resolve(path).is_ok()).collect()
+        paths.filter(|path| path != "C" && self.modules.resolve(path).is_ok()).collect()
     }
 }
 

@@ -6,6 +6,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::Embed;
 use crate::environment::Build;
 use crate::paths::{self, quoted};
 use crate::source::{Directory, Fault, Header, Language, Source};
@@ -180,7 +181,6 @@ impl<'a> Selection<'a> {
             _ => true,
         });
         selection.check_foreign_sources(directory);
-        selection.check_file_names(directory, scrutiny);
         selection
     }
 
@@ -272,22 +272,22 @@ impl<'a> Selection<'a> {
             }
         }
     }
+}
 
-    /// These rules cover the files of other platforms too.
-    fn check_file_names(&mut self, directory: &Directory, scrutiny: Scrutiny) {
-        if scrutiny == Scrutiny::WithoutTests {
-            return;
-        }
-        let mut names = directory.sources.iter().filter(|source| !source.is_hidden()).map(|source| &*source.name);
-        let (name, message) = if let Some((one, other)) = paths::case_collision(names.clone()) {
+/// Checks the names of a package's inputs, which include the files of other platforms.
+pub(super) fn check_file_names(directory: &Directory, embeds: &[Embed]) -> Option<Problem> {
+    let sources = directory.sources.iter().filter(|source| !source.is_hidden()).map(|source| &*source.name);
+    let mut names = sources.chain(embeds.iter().flat_map(|embed| &embed.files).map(String::as_str));
+    let (name, message) = match paths::case_collision(names.clone()) {
+        Some((one, other)) => {
             (other, format!("case-insensitive file name collision: {} and {}", quoted(one), quoted(other)))
-        } else if let Some(name) = names.find(|name| !paths::is_safe_argument(name)) {
+        }
+        None => {
+            let name = names.find(|name| !paths::is_safe_argument(name) || name.starts_with("_cgo_"))?;
             (name, format!("invalid input file name {}", quoted(name)))
-        } else {
-            return;
-        };
-        self.problems.push(Problem::new(ProblemKind::Package, message).in_file(&directory.path.join(name)));
-    }
+        }
+    };
+    Some(Problem::new(ProblemKind::Package, message).in_file(&paths::below(&directory.path, name)))
 }
 
 fn describe(fault: &Fault, path: &Path, is_selected: bool) -> Problem {

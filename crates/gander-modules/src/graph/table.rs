@@ -24,12 +24,21 @@ pub(super) struct Slot {
     /// Present if the package is made of files named on the command line.
     pub named_files: Option<Arc<[PathBuf]>>,
     pub is_trusted: bool,
+    /// Whether a pattern names it, or the package of which it is a variant.
+    pub is_matched: bool,
     pub package: OnceLock<Package>,
 }
 
 impl Slot {
     pub fn new(import_path: &str, location: Location, is_trusted: bool) -> Self {
-        Self { import_path: import_path.into(), location, named_files: None, is_trusted, package: OnceLock::new() }
+        Self {
+            import_path: import_path.into(),
+            location,
+            named_files: None,
+            is_trusted,
+            is_matched: false,
+            package: OnceLock::new(),
+        }
     }
 }
 
@@ -55,12 +64,13 @@ impl Table {
 
     /// Adds a variant of `plain`.
     pub fn add_variant(&self, plain: PackageId, package: Package) -> PackageId {
-        let Slot { location, named_files, is_trusted, .. } = self.slot(plain);
+        let Slot { location, named_files, is_trusted, is_matched, .. } = self.slot(plain);
         self.push(Slot {
             import_path: package.import_path.clone(),
             location: location.clone(),
             named_files: named_files.clone(),
             is_trusted: *is_trusted,
+            is_matched: *is_matched,
             package: package.into(),
         })
     }

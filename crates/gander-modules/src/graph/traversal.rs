@@ -47,7 +47,10 @@ pub(super) fn traverse(build: &Build, modules: &Modules<'_>, roots: Vec<Root>) -
 
     let (mut ids, mut named) = (Vec::new(), FxHashSet::default());
     for Root { import_path, location, named_files, is_literal } in roots {
-        let slot = || Slot { named_files: named_files.map(Into::into), ..Slot::new(&import_path, location, false) };
+        // The file of package unsafe is only documentation.
+        let is_trusted = import_path == "unsafe";
+        let named_files = named_files.map(Into::into);
+        let slot = || Slot { named_files, is_matched: true, ..Slot::new(&import_path, location, is_trusted) };
         let (id, is_new) = traversal.table.intern(&import_path, slot);
         ids.extend(is_new.then_some(id));
         named.extend(is_literal.then_some(id));

@@ -101,7 +101,7 @@ impl Walk<'_> {
     /// See <https://go.dev/ref/mod#go-mod-file-ignore>.
     fn is_ignored(&self, dir: &Path) -> bool {
         let Some(module) = self.module.filter(|module| !module.ignored.is_empty()) else { return false };
-        let Some(relative) = paths::relative_to(&module.dir, dir).filter(|path| !path.is_empty()) else { return false };
+        let Some(relative) = paths::relative_to(&module.dir, dir) else { return false };
         let enclose = |path: &str| format!("/{}/", path.trim_matches('/'));
         let path = enclose(&relative);
         module.ignored.iter().any(|entry| match entry.strip_prefix("./") {

@@ -17,6 +17,9 @@ use super::{Failure, ModuleVersion, problem};
 use crate::environment::Build;
 use crate::paths::{self, quoted};
 
+/// Early releases wrote this into go.sum by mistake, so the go command overlooks it.
+const EMPTY_GO_MOD_HASH: &str = "h1:G7mAYYxgmS0lVkHyy2hEOLQCFB0DlQFTMLWggykrydY=";
+
 /// Hashes by `PATH VERSION` for a module's files, and by `PATH VERSION/go.mod` for that file.
 type Sums = FxHashMap<String, Vec<Box<str>>>;
 
@@ -104,7 +107,7 @@ impl<'a> ModuleCache<'a> {
                     [None, ..] => {}
                     [Some(path), Some(version), Some(hash), None] => {
                         let hashes = sums.entry([path, " ", version].concat()).or_default();
-                        hashes.extend(hash.starts_with("h1:").then(|| hash.into()));
+                        hashes.extend((hash.starts_with("h1:") && hash != EMPTY_GO_MOD_HASH).then(|| hash.into()));
                     }
                     _ => {
                         let message =
@@ -123,7 +126,9 @@ impl<'a> ModuleCache<'a> {
 fn escape(name: &str) -> String {
     let mut escaped = String::with_capacity(name.len());
     for c in name.chars() {
-        escaped.extend(c.is_ascii_uppercase().then_some('!'));
+        if c.is_ascii_uppercase() {
+            escaped.push('!');
+        }
         escaped.push(c.to_ascii_lowercase());
     }
     escaped

@@ -68,7 +68,7 @@ impl Modules<'_> {
             }
             let file = self.read_go_mod(id)?;
             let go = file.go_version();
-            if let Some(go) = go.filter(|&go| go > self.build.toolchain.version()) {
+            if let Some(go) = go.filter(|&go| self.build.toolchain.is_older_than(go)) {
                 return Err(Failure::module(too_new(self.build, &format_args!("module {id}"), go)));
             }
             Ok(self.summarize(go, file.require.into_iter().map(|line| line.value), file.ignored))

@@ -256,6 +256,7 @@ mod tests {
             ("retract [v1.0.0, v2.0.0]", "should be v0 or v1, not v2"),
             ("replace a => b", "must be directory path"),
             ("replace a => ./b v1.0.0", "cannot have version"),
+            ("replace a => \"..\\lib\"", "invalid quoted string"),
             ("/* c */", "must use // comments"),
             ("\u{feff}", "unexpected input character"),
         ] {

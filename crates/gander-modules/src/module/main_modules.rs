@@ -193,7 +193,7 @@ fn read_file(build: &Build, path: &Path, dialect: Dialect) -> Result<ModuleFile,
     let text = build.files.read_text(path).map_err(|error| Error::unreadable(path, &error))?;
     let file = ModuleFile::parse(path, &text, dialect, build.toolchain.version().minor());
     // A newer Go may know the lines that this one does not, so its lack is the cause to name.
-    if let Some(go) = file.go.as_ref().filter(|go| go.value > build.toolchain.version()) {
+    if let Some(go) = file.go.as_ref().filter(|go| build.toolchain.is_older_than(go.value)) {
         let name = path.file_name().unwrap_or_default().display();
         return Err(file.problem_at(go.offset, too_new(build, &name, go.value)).into());
     }

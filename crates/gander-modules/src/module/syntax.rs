@@ -4,6 +4,8 @@
 
 use memchr::memchr;
 
+use crate::source::string_value;
+
 /// A line, or one line of a block together with the block's verb.
 pub(super) struct Directive<'a, 'w> {
     pub verb: &'a str,
@@ -90,7 +92,8 @@ fn string_length(text: &[u8]) -> Option<usize> {
 /// The value of a word that may stand in double quotes.
 pub(super) fn string(word: &str) -> Result<String, String> {
     if word.starts_with('"') {
-        Ok(String::from_utf8_lossy(&gander_syntax::unquote(word.as_bytes())).into())
+        Ok(String::from_utf8_lossy(&string_value(word.as_bytes()).ok_or("invalid quoted string: invalid syntax")?)
+            .into())
     } else if word.bytes().any(|byte| matches!(byte, b'"' | b'\'' | b'`')) {
         Err("invalid quoted string: unquoted string cannot contain quote".into())
     } else {

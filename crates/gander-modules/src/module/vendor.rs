@@ -71,7 +71,7 @@ impl Vendor {
 
         let mut packages = FxHashMap::default();
         for (ModuleVersion { path: module_path, version }, entry) in manifest {
-            if let Some(go) = entry.go.filter(|&go| go > build.toolchain.version()) {
+            if let Some(go) = entry.go.filter(|&go| build.toolchain.is_older_than(go)) {
                 return Err(problem(too_new(build, &module_path, go)).in_file(&path).into());
             }
             let module = Arc::new(Module {

@@ -120,13 +120,22 @@ impl Files {
 
     /// What is at `path`, following symbolic links.
     pub fn kind(&self, path: &Path) -> Option<EntryKind> {
+        self.kind_by(path, Path::metadata)
+    }
+
+    /// What is at `path`, which may be a symbolic link.
+    pub fn entry_kind(&self, path: &Path) -> Option<EntryKind> {
+        self.kind_by(path, Path::symlink_metadata)
+    }
+
+    fn kind_by(&self, path: &Path, metadata: fn(&Path) -> io::Result<fs::Metadata>) -> Option<EntryKind> {
         match self.replacement(path) {
             _ if self.overlay_below(path).any(|(_, entry)| !matches!(entry, Replacement::Deleted)) => {
                 Some(EntryKind::Directory)
             }
             Some(Replacement::Deleted) => None,
             Some(_) => Some(EntryKind::File),
-            None => Some(fs::metadata(path).ok()?.file_type().into()),
+            None => Some(metadata(path).ok()?.file_type().into()),
         }
     }
 

@@ -2,11 +2,10 @@
 
 use std::io::{self, Read};
 
-use gander_syntax::unquote;
 use memchr::{memchr, memmem};
 
 use super::constraint::Constraint;
-use super::scanner::{BYTE_ORDER_MARK, Kind, Scanner, Token};
+use super::scanner::{BYTE_ORDER_MARK, Kind, Scanner, Token, string_value};
 
 /// Enough for the header of all but a few files.
 const FIRST_READ: usize = 4096;
@@ -89,9 +88,9 @@ impl Header {
         if !is_whole && (imports_embed || scanner.offset == text.len()) {
             return None;
         }
-        if is_go && header.fault.is_none() {
+        if is_go && !matches!(header.fault, Some(Fault::RepeatedConstraint(_))) {
             let end = clauses.as_ref().map_or(scanner.offset, |next| next.start);
-            header.fault = encoding_error(&text[..end]).or(clauses.err()).map(Fault::Syntax);
+            header.fault = encoding_error(&text[..end]).or(clauses.err()).map(Fault::Syntax).or(header.fault);
         }
         if imports_embed {
             header.embeds = embed_patterns(text);
@@ -167,13 +166,10 @@ impl<'a> Reader<'a> {
         self.header.package = Some(Located::new(name.text, name.start));
         loop {
             let (next, is_separated) = self.after_separator();
-            if next.kind == Kind::Unterminated && next.text.starts_with(b"/*") {
-                return Err(expected("';'", next));
-            }
-            if !next.is("import") {
+            if !next.is("import") && ends_header(next, is_separated) {
                 return Ok(next);
             }
-            if !is_separated {
+            if !next.is("import") || !is_separated {
                 return Err(expected("';'", next));
             }
             match self.scanner.code() {
@@ -211,7 +207,9 @@ impl<'a> Reader<'a> {
         if literal.kind != Kind::String || is_separated {
             return Err(Located::new(b"missing import path", literal.start));
         }
-        let path = Located::new(&unquote(literal.text), first.start);
+        let value =
+            string_value(literal.text).ok_or_else(|| Located::new(b"unknown escape sequence", literal.start))?;
+        let path = Located::new(&value, first.start);
         if path.text.is_empty() || !path.text.chars().all(may_be_in_import_path) {
             return Err(Located::new(format!("invalid import path: {}", path.text).as_bytes(), first.start));
         }
@@ -240,8 +238,24 @@ fn arguments<'a>(line: &'a [u8], name: &str) -> Option<&'a [u8]> {
     rest.first().is_none_or(u8::is_ascii_whitespace).then(|| rest.trim_ascii())
 }
 
+/// Go looks at the token after the header only if its first byte might have continued it.
+fn ends_header(next: Token<'_>, is_separated: bool) -> bool {
+    match next.text {
+        [b'/', b'*', ..] | [b'\0' | b'\x0c', ..] => false,
+        [b'i' | b'/', ..] => is_separated,
+        _ => true,
+    }
+}
+
+fn has_only_letters(word: &[u8]) -> bool {
+    word.is_ascii() || str::from_utf8(word).is_ok_and(|word| word.chars().all(|c| c.is_alphanumeric() || c == '_'))
+}
+
 fn is_identifier(token: Token<'_>) -> bool {
-    token.kind == Kind::Word && !token.text[0].is_ascii_digit() && !KEYWORDS.iter().any(|keyword| token.is(keyword))
+    token.kind == Kind::Word
+        && !token.text[0].is_ascii_digit()
+        && has_only_letters(token.text)
+        && !KEYWORDS.iter().any(|keyword| token.is(keyword))
 }
 
 /// Spec: <https://go.dev/ref/spec#Import_declarations>
@@ -310,7 +324,7 @@ fn embed_arguments(text: &[u8], mut offset: usize) -> Option<Vec<Located>> {
             return None;
         }
         let is_literal = matches!(word[0], b'"' | b'`');
-        patterns.push(if is_literal { Located::new(&unquote(word), start) } else { Located::new(word, start) });
+        patterns.push(if is_literal { Located::new(&string_value(word)?, start) } else { Located::new(word, start) });
     }
 }
 
@@ -358,6 +372,8 @@ mod tests {
             (b"package p\nimport (\"a\" \"b\")", "expected ';', found \"b\""),
             (b"package p\nimport fmt\n", "missing import path"),
             (b"package p\nimport \"a b\"", "invalid import path: a b"),
+            (b"package p\nimport \"a\\q\"", "unknown escape sequence"),
+            (b"package p\n\0", "unexpected NUL in input"),
             (b"package p\n/* open", "comment not terminated"),
             (b"// caf\xe9\npackage p", "illegal UTF-8 encoding"),
         ] {

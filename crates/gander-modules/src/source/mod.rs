@@ -16,5 +16,6 @@ pub use directory::DirectoryCache;
 pub(crate) use directory::{Directory, Language, Source};
 pub(crate) use files::{Entry, EntryKind, Files, Replacement};
 pub(crate) use header::{Fault, Header, Located};
+pub(crate) use scanner::string_value;
 pub use store::SummaryStore;
 pub(crate) use test_functions::Signature;

@@ -2,6 +2,8 @@
 //!
 //! It accepts any bytes, and any prefix of a file: a token that reaches the end may be cut short.
 
+use std::borrow::Cow;
+
 use memchr::{memchr, memmem};
 
 pub(super) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
@@ -83,7 +85,25 @@ impl<'a> Scanner<'a> {
     }
 }
 
-pub(super) fn is_word_byte(byte: u8) -> bool {
+/// The value of a string literal, unless it has a malformed escape.
+pub(crate) fn string_value(literal: &[u8]) -> Option<Cow<'_, [u8]>> {
+    let mut rest = if literal.starts_with(b"`") { &[] } else { literal };
+    while let Some(backslash) = memchr(b'\\', rest) {
+        rest = &rest[backslash + 1..];
+        let (digits, radix) = match rest.split_off_first()? {
+            b'a' | b'b' | b'f' | b'n' | b'r' | b't' | b'v' | b'\\' | b'"' => continue,
+            b'0'..=b'3' => (2, 8),
+            b'x' => (2, 16),
+            b'u' => (4, 16),
+            b'U' => (8, 16),
+            _ => return None,
+        };
+        rest.get(..digits).filter(|digits| digits.iter().all(|&digit| char::from(digit).is_digit(radix)))?;
+    }
+    Some(gander_syntax::unquote(literal))
+}
+
+fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
 }
 

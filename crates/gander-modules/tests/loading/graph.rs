@@ -69,6 +69,12 @@ fn trusted_packages_lead_back_to_a_named_one() {
 }
 
 #[test]
+fn package_unsafe_is_matched_but_never_checked() {
+    let graph = Tree::new("").load(&["unsafe"]);
+    assert_eq!((graph.roots().len(), graph.packages_to_check().len()), (1, 0));
+}
+
+#[test]
 fn an_overlay_ends_the_trust_in_a_package() {
     let tree = module("-- a.go --\npackage a\nimport \"fmt\"");
     let mut config = tree.config();
