@@ -1,33 +1,69 @@
-//! The `gander` command.
+//! The `gander` command: arguments and rendering. All that it knows of Go comes from the `gander` crate.
 
+mod arguments;
+mod check;
+mod list;
+mod report;
+
+use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser};
+
+use arguments::{Arguments, Command};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-fn main() -> ExitCode {
-    check().unwrap_or_else(|error| {
-        eprintln!("gander: {error}");
-        ExitCode::from(2)
-    })
+/// The exit statuses other than success. Clap too ends with 2 on a mistake of use.
+#[derive(Clone, Copy)]
+enum Failure {
+    ErrorsInCode = 1,
+    NotCarriedOut = 2,
+    Fault = 3,
 }
 
-fn check() -> Result<ExitCode, gander::Error> {
-    let (mut config, mut patterns) = (gander::Config::new("."), Vec::new());
-    let mut args = std::env::args().skip(2);
-    while let Some(arg) = args.next() {
-        match arg.as_str() {
-            "--no-tests" => config.tests = false,
-            "-C" => config.dir = args.next().unwrap_or_default().into(),
-            _ if arg.starts_with("--lang=go1.") => config.lang = arg["--lang=go1.".len()..].parse().ok(),
-            _ if arg.starts_with('-') => _ = config.flags.set(&arg)?,
-            _ => patterns.push(arg),
+impl From<Failure> for ExitCode {
+    fn from(failure: Failure) -> Self {
+        ExitCode::from(failure as u8)
+    }
+}
+
+fn main() -> ExitCode {
+    std::panic::set_hook(Box::new(report::panic));
+    let arguments = Arguments::parse_from(arguments::with_two_dashes(std::env::args_os()));
+    match std::panic::catch_unwind(|| run(arguments)) {
+        Ok(Ok(status)) => status,
+        Ok(Err(error)) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Ok(Err(error)) => {
+            report::remark(format_args!("{error:#}"));
+            Failure::NotCarriedOut.into()
         }
+        Err(_) => Failure::Fault.into(),
     }
-    if patterns.is_empty() {
-        patterns.push("./...".into());
-    }
-    let verdict = gander::check(&config, &patterns, &gander::Options::default())?;
-    verdict.diagnostics.iter().for_each(|error| println!("{error}"));
-    Ok(ExitCode::from(if verdict.faults.is_empty() { u8::from(!verdict.diagnostics.is_empty()) } else { 3 }))
+}
+
+fn run(Arguments { command, build }: Arguments) -> Result<ExitCode> {
+    let config = build.config()?;
+    let mut out = BufWriter::new(io::stdout());
+    let status = match command {
+        Command::Check(check) => check.run(&config)?,
+        Command::List(list) => list.run(&config, &mut out)?,
+        Command::Completions { shell } => {
+            // The generator panics if it cannot write.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "gander", &mut script);
+            out.write_all(&script)?;
+            ExitCode::SUCCESS
+        }
+    };
+    out.flush()?;
+    Ok(status)
+}
+
+/// Whether the reader of standard output has gone, as `head` does.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let json = error.downcast_ref::<serde_json::Error>().and_then(serde_json::Error::io_error_kind);
+    json.or(error.downcast_ref().map(io::Error::kind)) == Some(io::ErrorKind::BrokenPipe)
 }

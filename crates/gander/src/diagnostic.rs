@@ -99,3 +99,35 @@ impl fmt::Display for Diagnostic {
         self.notes.iter().try_for_each(|note| f.write_str("\n\t").and_then(|()| line(f, &note.location, &note.message)))
     }
 }
+
+impl Help {
+    /// The places that the help refers to, each with a remark.
+    pub fn places(&self) -> impl Iterator<Item = (&Location, String)> {
+        let arguments = if let Help::ConflictingArguments { parameter, arguments } = self {
+            Some(
+                arguments.iter().map(move |(location, ty)| (location, format!("this argument makes {parameter} {ty}"))),
+            )
+        } else {
+            None
+        };
+        arguments.into_iter().flatten()
+    }
+}
+
+impl fmt::Display for Help {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Help::NearName(name) => write!(f, "did you mean {name}?"),
+            Help::MissingImport(path) => write!(f, "add import \"{path}\""),
+            Help::MissingMethods(methods) => write!(f, "the interface still needs:\n\t{}", methods.join("\n\t")),
+            Help::ConflictingArguments { parameter, arguments } => {
+                let [(_, first), (_, second)] = &**arguments;
+                write!(f, "{parameter} cannot be both {first} and {second}; convert one of the arguments")
+            }
+            Help::NeedsVersion { minor, set_by_file: true } => {
+                write!(f, "raise the version in this file's //go:build line to go1.{minor}")
+            }
+            Help::NeedsVersion { minor, .. } => write!(f, "go.mod needs the line \"go 1.{minor}\", or a later version"),
+        }
+    }
+}

@@ -6,6 +6,7 @@ mod engine;
 
 pub use check::{Options, Verdict, check};
 pub use diagnostic::{Diagnostic, Fault, Help, Location, Note, Position, SourceFile};
+pub use gander_modules as modules;
 pub use gander_modules::{Config, Error, GoFlags, Target};
 pub use gander_syntax::Span;
 pub use gander_types::{Code, Explanation};

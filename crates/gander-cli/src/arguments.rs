@@ -1,0 +1,103 @@
+//! The command line, and the part of it that every command shares.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+use gander::{Config, GoFlags};
+
+use crate::check::Check;
+use crate::list::List;
+
+/// Checks Go code as the compiler would, many times faster.
+#[derive(Parser)]
+#[command(name = "gander", version, args_override_self = true)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub build: Build,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Report what building the packages and their tests would reject
+    Check(Check),
+    /// Show which packages, files and imports are selected, and why a file is left out
+    List(List),
+    /// Print a script that completes gander's arguments in a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Build options (with one dash, as for go, or two)")]
+pub struct Build {
+    /// Work as if started in DIR
+    #[arg(short = 'C', alias = "C", global = true)]
+    dir: Option<PathBuf>,
+    /// Leave out test files
+    #[arg(long, global = true)]
+    no_tests: bool,
+    /// Hold the named packages to this language version, not to that of go.mod
+    #[arg(long, global = true, value_name = "go1.N", value_parser = language_version)]
+    lang: Option<u32>,
+    /// Further build tags, separated by commas
+    #[arg(long, global = true)]
+    tags: Option<String>,
+    /// Where dependencies come from: readonly, vendor or mod
+    #[arg(long = "mod", global = true, value_name = "MODE")]
+    mod_mode: Option<String>,
+    /// Read FILE in place of go.mod
+    #[arg(long, global = true, value_name = "FILE")]
+    modfile: Option<PathBuf>,
+    /// Replace files as this JSON file says; see `go help build`
+    #[arg(long, global = true, value_name = "FILE")]
+    overlay: Option<PathBuf>,
+    /// Select files as for the race detector
+    #[arg(long, global = true, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    race: Option<String>,
+    /// Select files as for the memory sanitizer
+    #[arg(long, global = true, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    msan: Option<String>,
+    /// Select files as for the address sanitizer
+    #[arg(long, global = true, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    asan: Option<String>,
+}
+
+impl Build {
+    pub fn config(self) -> Result<Config, gander::Error> {
+        let Build { dir, no_tests, lang, tags, mod_mode, modfile, overlay, race, msan, asan } = self;
+        let mut flags = GoFlags { tags, mod_mode, modfile, overlay, ..GoFlags::default() };
+        for (name, switch) in [("race", race), ("msan", msan), ("asan", asan)] {
+            if let Some(value) = switch {
+                flags.set(&format!("-{name}={value}"))?;
+            }
+        }
+        Ok(Config { flags, tests: !no_tests, lang, ..Config::new(dir.unwrap_or_else(|| ".".into())) })
+    }
+}
+
+/// The patterns of a command that works on packages.
+#[derive(Args)]
+pub struct Patterns {
+    /// Packages, as for the go command, or Go files of one directory
+    #[arg(value_name = "PATTERN", default_value = "./...")]
+    pub patterns: Vec<String>,
+}
+
+fn language_version(text: &str) -> Result<u32, &'static str> {
+    let minor = if text == "go1" { Some(0) } else { text.strip_prefix("go1.").and_then(|minor| minor.parse().ok()) };
+    minor.ok_or("write a language version such as go1.22")
+}
+
+/// Turns go's `-name` into the `--name` that clap expects.
+pub fn with_two_dashes(arguments: impl Iterator<Item = OsString>) -> impl Iterator<Item = OsString> {
+    let mut past_flags = false;
+    arguments.map(move |argument| {
+        past_flags |= argument == "--";
+        match argument.as_encoded_bytes() {
+            [b'-', b'a'..=b'z', b'a'..=b'z', ..] if !past_flags => ["-".into(), argument].into_iter().collect(),
+            _ => argument,
+        }
+    })
+}

@@ -1,0 +1,52 @@
+//! `gander check`.
+
+use std::io::{self, IsTerminal};
+use std::process::ExitCode;
+use std::time::Instant;
+
+use anyhow::Result;
+use gander::{Config, Options};
+
+use crate::Failure;
+use crate::arguments::Patterns;
+use crate::report::{self, Entry, Format, Progress, Report};
+
+#[derive(clap::Args)]
+pub struct Check {
+    /// How to print errors [default: terminal on a terminal, otherwise go]
+    #[arg(long)]
+    format: Option<Format>,
+    /// Neither read nor write remembered results
+    #[arg(long)]
+    no_cache: bool,
+    #[command(flatten)]
+    packages: Patterns,
+}
+
+impl Check {
+    pub fn run(self, config: &Config) -> Result<ExitCode> {
+        let started = Instant::now();
+        let format = self.format.unwrap_or(if io::stdout().is_terminal() { Format::Terminal } else { Format::Go });
+        let progress = Progress::new(started);
+        let verdict = gander::check(config, &self.packages.patterns, &Options { progress: progress.listener() });
+        progress.erase();
+        // The process is about to end, so freeing would only take time.
+        let verdict = &*Box::leak(Box::new(verdict?));
+
+        let entries = verdict.diagnostics.iter().map(|diagnostic| Entry { diagnostic, platforms: &[] }).collect();
+        let report = Report {
+            entries,
+            faults: &verdict.faults,
+            packages: verdict.packages,
+            elapsed: started.elapsed(),
+            dir: &config.dir,
+        };
+        verdict.warnings.iter().for_each(|warning| report::remark(format_args!("warning: {warning}")));
+        report.print(format)?;
+        Ok(match (verdict.faults.is_empty(), verdict.diagnostics.is_empty()) {
+            (false, _) => Failure::Fault.into(),
+            (true, false) => Failure::ErrorsInCode.into(),
+            (true, true) => ExitCode::SUCCESS,
+        })
+    }
+}

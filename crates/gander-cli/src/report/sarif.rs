@@ -1,0 +1,109 @@
+//! A log in the Static Analysis Results Interchange Format.
+//!
+//! See <https://docs.oasis-open.org/sarif/sarif/v2.1.0/sarif-v2.1.0.html>.
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+use std::path::{MAIN_SEPARATOR, Path};
+
+use gander::{Code, Help, Location};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+
+use super::region::{self, Points, Root};
+use super::{Entry, Report, escape, unchecked};
+
+const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+const ROOT_ID: &str = "SRCROOT";
+const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+
+pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
+    let mut places = Places { root: Root::of_repository(), points: Points::default() };
+    let codes: BTreeSet<_> = report.entries.iter().map(|entry| entry.diagnostic.code).collect();
+    let faults = report.faults.iter().map(|fault| json!({"level": "error", "message": message(&unchecked(fault))}));
+    let driver = json!({
+        "name": "gander",
+        "version": env!("CARGO_PKG_VERSION"),
+        "rules": codes.into_iter().map(rule).collect::<Value>(),
+    });
+    let invocation = json!({
+        "executionSuccessful": report.faults.is_empty(),
+        "toolExecutionNotifications": faults.collect::<Value>(),
+    });
+    let mut log = json!({
+        "$schema": SCHEMA,
+        "version": "2.1.0",
+        "runs": [{
+            "tool": {"driver": driver},
+            "invocations": [invocation],
+            "originalUriBaseIds": {ROOT_ID: {"uri": uri(&places.root.0.join(""))}},
+            "columnKind": "unicodeCodePoints",
+        }],
+    });
+    // Moved in, since the macro would copy them.
+    log["runs"][0]["results"] = report.entries.iter().map(|&entry| result(entry, &mut places)).collect();
+    writeln!(out, "{}", escape::json(&log))
+}
+
+fn rule(code: Code) -> Value {
+    let explanation = code.explanation();
+    json!({
+        "id": code.name(),
+        "shortDescription": {"text": explanation.summary},
+        "help": {"text": explanation.text, "markdown": explanation.text},
+    })
+}
+
+fn result(entry: Entry<'_>, places: &mut Places) -> Value {
+    let error = entry.diagnostic;
+    let notes = error.notes.iter().filter_map(|note| Some((note.location.as_ref()?, note.message.clone())));
+    let related = notes.chain(error.help.iter().flat_map(Help::places)).enumerate();
+    let related: Value = related
+        .map(|(id, (at, text))| json!({"id": id, "physicalLocation": places.physical(at), "message": message(&text)}))
+        .collect();
+    json!({
+        "ruleId": error.code.name(),
+        "level": "error",
+        "message": message(&entry.prose()),
+        "locations": error.location.iter().map(|at| json!({"physicalLocation": places.physical(at)})).collect::<Value>(),
+        "relatedLocations": related,
+    })
+}
+
+/// In a message, `{0}` would be a placeholder and `[text](target)` a link.
+fn message(text: &str) -> Value {
+    let text = text.replace('{', "{{").replace('}', "}}");
+    let could_link = text.contains("](");
+    json!({"text": if could_link { text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]") } else { text }})
+}
+
+struct Places {
+    root: Root,
+    points: Points,
+}
+
+impl Places {
+    fn physical(&mut self, location: &Location) -> Value {
+        let path = self.root.shorten(&location.file.path);
+        let mut place = json!({"artifactLocation": {"uri": uri(&path)}});
+        if path.is_relative() {
+            place["artifactLocation"]["uriBaseId"] = ROOT_ID.into();
+        }
+        if !region::is_whole_file(location) {
+            let [start, end] = self.points.of(&location.file, region::marked(location));
+            place["region"] = json!({
+                "startLine": start.line,
+                "startColumn": start.char_column,
+                "endLine": end.line,
+                "endColumn": end.char_column,
+            });
+        }
+        place
+    }
+}
+
+fn uri(path: &Path) -> String {
+    let slashed = path.to_string_lossy().replace(MAIN_SEPARATOR, "/");
+    let encoded = utf8_percent_encode(slashed.trim_start_matches('/'), ESCAPED_IN_URI);
+    if path.is_absolute() { format!("file:///{encoded}") } else { encoded.to_string() }
+}

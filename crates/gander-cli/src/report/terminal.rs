@@ -1,0 +1,95 @@
+//! The format for people: each error over its source line, and a summary.
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+
+use annotate_snippets::renderer::DEFAULT_TERM_WIDTH;
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
+use anstream::{AutoStream, ColorChoice};
+use gander::{Help, Location};
+
+use super::region::{self, REACH, Root, continues_char};
+use super::{Entry, Report, escape};
+
+pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
+    // Making the stream also turns on control sequences in a Windows console.
+    let in_colour = AutoStream::auto(io::stdout()).current_choice() == ColorChoice::AlwaysAnsi;
+    let width = terminal_size::terminal_size().map_or(DEFAULT_TERM_WIDTH, |(width, _)| width.0.into());
+    let renderer = if in_colour { Renderer::styled() } else { Renderer::plain() }.term_width(width);
+    let root = Root::new(report.dir);
+    for &entry in &report.entries {
+        writeln!(out, "{}\n", escape::commands(&renderer.render(&groups(entry, &root))))?;
+    }
+    writeln!(out, "{}", summary(report))
+}
+
+fn groups(entry: Entry<'_>, root: &Root) -> Vec<Group<'static>> {
+    let error = entry.diagnostic;
+    let (headline, rest) = error.message.split_once('\n').unwrap_or((&error.message, ""));
+    let unplaced = error.notes.iter().filter(|note| note.location.is_none()).map(|note| note.message.as_str());
+    let details = [rest].into_iter().filter(|rest| !rest.is_empty()).chain(unplaced).collect::<Vec<_>>().join("\n");
+    let notes = [details].into_iter().filter(|details| !details.is_empty()).chain(entry.platform_note());
+    let main = Group::with_title(Level::ERROR.primary_title(lines(headline)).id(error.code.name()))
+        .elements(error.location.iter().flat_map(|location| excerpt(location, AnnotationKind::Primary, root)))
+        .elements(notes.map(|note| Level::NOTE.message(lines(&note))))
+        .elements(error.help.iter().map(|help| Level::HELP.message(lines(&help.to_string()))));
+
+    let arguments = error.help.iter().flat_map(Help::places);
+    let related = error.notes.iter().filter_map(|note| Some((note.location.as_ref()?, note.message.clone())));
+    let related = related.chain(arguments).map(|(location, message)| {
+        Level::NOTE.secondary_title(lines(&message)).elements(excerpt(location, AnnotationKind::Context, root))
+    });
+    [main].into_iter().chain(related).collect()
+}
+
+/// Drops the tab that the compiler's format puts before further lines.
+fn lines(text: &str) -> String {
+    let lines = text.split('\n').map(|line| escape::controls(line.strip_prefix('\t').unwrap_or(line).as_bytes()));
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+/// The name of a place, and the first line of its span.
+fn excerpt(location: &Location, kind: AnnotationKind, root: &Root) -> Vec<Element<'static>> {
+    let origin = Origin::path(escape::controls(root.shorten(&location.file.path).as_os_str().as_encoded_bytes()));
+    if region::is_whole_file(location) {
+        return vec![origin.into()];
+    }
+    let [before, marked, after] = split_line(location);
+    let annotation = kind.span(before.len()..before.len() + marked.len());
+    let snippet = Snippet::source(before + &marked + &after).line_start(location.line as usize).annotation(annotation);
+    // The column counts bytes, as the compiler's does, and not the characters of the excerpt.
+    vec![origin.line(location.line as usize).char_column(location.column as usize).into(), snippet.into()]
+}
+
+/// The line before, within and after the span, without the parts that are far from its start.
+fn split_line(location: &Location) -> [String; 3] {
+    let (text, span) = (&location.file.text, region::marked(location));
+    let line_start = span.start + 1 - location.column as usize;
+    let starts_char = |&at: &usize| text.get(at).is_none_or(|&byte| !continues_char(byte));
+    let from = (line_start.max(span.start.saturating_sub(REACH))..span.start).find(starts_char).unwrap_or(span.start);
+    let limit = text.len().min(span.start + REACH);
+    let line_end = (span.start..limit).find(|&at| matches!(text[at..], [b'\n', ..] | [b'\r', b'\n', ..]));
+    let to = line_end.or((span.start..=limit).rfind(starts_char)).unwrap_or(limit);
+
+    let cut = |is_cut: bool| if is_cut { "..." } else { "" };
+    let [before, marked, after] = [from..span.start, span.start..span.end.min(to), span.end.min(to)..to]
+        .map(|part| escape::controls(&text[part]));
+    let before = cut(from > line_start).to_owned() + before.trim_start_matches('\u{feff}');
+    [before, marked, after + cut(line_end.is_none() && to < text.len())]
+}
+
+fn summary(report: &Report<'_>) -> String {
+    let count = |number: usize, noun: &str| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
+    let locations = report.entries.iter().filter_map(|entry| entry.diagnostic.location.as_ref());
+    let files = locations.map(|location| &location.file.path).collect::<HashSet<_>>().len();
+    let errors = match (report.entries.len(), files) {
+        (0, _) => "no errors".into(),
+        (errors, 0) => count(errors, "error"),
+        (errors, files) => format!("{} in {}", count(errors, "error"), count(files, "file")),
+    };
+    let unchecked = match report.faults.len() {
+        0 => String::new(),
+        faults => format!(", but {} left unchecked", count(faults, "package")),
+    };
+    format!("Checked {} in {} ms: {errors}{unchecked}.", count(report.packages, "package"), report.elapsed.as_millis())
+}
