@@ -5,11 +5,9 @@
 
 use std::fmt::Write;
 
-/// One record of a line-based format. Its further lines all start with a tab, so none passes for a record.
+/// Text of any number of lines.
 pub fn plain(text: &str) -> String {
-    let mut lines = text.split('\n').map(|line| controls(line.as_bytes()));
-    let first = lines.next().unwrap_or_default();
-    commands(&lines.fold(first, |text, line| text + if line.starts_with('\t') { "\n" } else { "\n\t" } + &line))
+    commands(&text.split('\n').map(|line| controls(line.as_bytes())).collect::<Vec<_>>().join("\n"))
 }
 
 /// Writes control characters other than tabs, and bytes that are not UTF-8, as Go's escapes.

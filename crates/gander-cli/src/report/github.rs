@@ -41,6 +41,5 @@ fn properties(location: &Location, root: &Root, points: &mut Points) -> String {
 }
 
 fn data(text: &str) -> String {
-    let lines: Vec<_> = text.split('\n').map(|line| escape::controls(line.as_bytes())).collect();
-    escape::commands(&lines.join("\n")).replace('%', "%25").replace('\n', "%0A")
+    escape::plain(text).replace('%', "%25").replace('\n', "%0A")
 }

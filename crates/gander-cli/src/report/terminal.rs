@@ -18,14 +18,21 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let renderer = if in_colour { Renderer::styled() } else { Renderer::plain() }.term_width(width);
     let root = Root::new(report.dir);
     for &entry in &report.entries {
-        writeln!(out, "{}\n", escape::commands(&renderer.render(&groups(entry, &root))))?;
+        let text = renderer.render(&groups(entry, &root));
+        let mut lines = text.lines().filter(|line| !is_gap(line)).chain([""]);
+        lines.try_for_each(|line| writeln!(out, "{}", escape::commands(line)))?;
     }
     writeln!(out, "{}", summary(report))
 }
 
+/// The renderer puts this mark before a snippet whose place was named apart from it.
+fn is_gap(line: &str) -> bool {
+    anstream::adapter::strip_str(line).to_string().trim() == ":::"
+}
+
 fn groups(entry: Entry<'_>, root: &Root) -> Vec<Group<'static>> {
     let error = entry.diagnostic;
-    let (headline, rest) = error.message.split_once('\n').unwrap_or((&error.message, ""));
+    let (headline, rest) = error.message.split_once("\n\t").unwrap_or((&error.message, ""));
     let unplaced = error.notes.iter().filter(|note| note.location.is_none()).map(|note| note.message.as_str());
     let details = [rest].into_iter().filter(|rest| !rest.is_empty()).chain(unplaced).collect::<Vec<_>>().join("\n");
     let notes = [details].into_iter().filter(|details| !details.is_empty()).chain(entry.platform_note());
@@ -44,8 +51,7 @@ fn groups(entry: Entry<'_>, root: &Root) -> Vec<Group<'static>> {
 
 /// Drops the tab that the compiler's format puts before further lines.
 fn lines(text: &str) -> String {
-    let lines = text.split('\n').map(|line| escape::controls(line.strip_prefix('\t').unwrap_or(line).as_bytes()));
-    lines.collect::<Vec<_>>().join("\n")
+    escape::plain(&text.replace("\n\t", "\n"))
 }
 
 /// The name of a place, and the first line of its span.

@@ -1,0 +1,94 @@
+//! Arguments and exit statuses.
+
+use std::process::Stdio;
+
+use crate::Module;
+
+const CLEAN: &str = "package p\n";
+const BROKEN: &str = "package p\n\nvar _ = missing\n";
+
+#[test]
+fn checks_every_package_with_its_tests_by_default() {
+    let module = Module::new(&[("p/p.go", CLEAN), ("p/p_test.go", BROKEN)]);
+    let outcome = module.run("check");
+    assert_eq!(outcome.status, 1);
+    assert!(outcome.stdout.ends_with("p_test.go:3:9: undefined: missing\n"), "{}", outcome.stdout);
+
+    let outcome = module.run("check --no-tests --no-cache");
+    assert_eq!((outcome.status, &*outcome.stdout, &*outcome.stderr), (0, "", ""));
+}
+
+#[test]
+fn flags_may_be_spelled_as_for_go() {
+    let tagged = |tag| format!("//go:build {tag}\n\n{BROKEN}");
+    let module = Module::new(&[("p/p.go", CLEAN), ("p/a.go", &tagged("a")), ("p/race.go", &tagged("race"))]);
+    module.write("broken.txt", BROKEN);
+    module.write("overlay.json", r#"{"Replace": {"p/p.go": "broken.txt"}}"#);
+    module.write("old.mod", "module m\n\ngo 1.21\n");
+    module.write("q/q.go", "package q\n\nfunc _() {\n\tfor range 3 {\n\t}\n}\n");
+    let failing = [
+        "check -tags a",
+        "check -tags=b,a",
+        "check --tags a",
+        "--tags=a check",
+        "check -tags=b -tags=a",
+        "check -race ./p",
+        "check -overlay overlay.json",
+        "check -modfile=old.mod",
+        "check --lang=go1.21",
+        "-C p check -tags a .",
+        "check --C=p -tags a .",
+    ];
+    for arguments in failing {
+        let outcome = module.run(arguments);
+        assert_eq!(outcome.status, 1, "{arguments}: {}", outcome.stderr);
+    }
+    for arguments in ["check", "check -tags=b", "check -race=false", "check -mod=readonly", "check -C q -tags a"] {
+        assert_eq!(module.run(arguments).status, 0, "{arguments}");
+    }
+}
+
+#[test]
+fn a_mistake_of_use_names_its_cause() {
+    let module = Module::new(&[("p.go", CLEAN)]);
+    for (arguments, cause) in [
+        ("check -ldflags=-s", "--ldflags"),
+        ("check --lang=1.22", "such as go1.22"),
+        ("check --format=xml", "sarif"),
+        ("check -race=maybe", "true or false"),
+        ("check -C nowhere", "nowhere"),
+        ("check missing.go", "missing.go"),
+        ("", "Usage"),
+    ] {
+        let outcome = module.run(arguments);
+        assert_eq!((outcome.status, &*outcome.stdout), (2, ""), "{arguments}");
+        assert!(outcome.stderr.contains(cause), "{arguments}: {}", outcome.stderr);
+    }
+}
+
+#[test]
+fn warnings_go_to_standard_error() {
+    let outcome = Module::new(&[("p.go", CLEAN), ("docs/notes.txt", "")]).run("check . ./docs/...");
+    assert_eq!((outcome.status, &*outcome.stdout), (0, ""));
+    assert!(outcome.stderr.contains("matched no packages"), "{}", outcome.stderr);
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly_with_the_verdict() {
+    let module = Module::new(&[("p.go", BROKEN)]);
+    for (arguments, status) in [("check", 1), ("list --json", 0), ("completions bash", 0)] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = module.command(arguments).stdout(writer).stderr(Stdio::piped()).output().unwrap();
+        assert_eq!((output.status.code(), &*output.stderr), (Some(status), &b""[..]), "{arguments}");
+    }
+}
+
+#[test]
+fn prints_its_version_and_completions() {
+    let module = Module::new(&[]);
+    assert_eq!(module.run("--version").stdout, format!("gander {}\n", env!("CARGO_PKG_VERSION")));
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        assert!(module.run(&format!("completions {shell}")).stdout.contains("no-tests"), "{shell}");
+    }
+}
