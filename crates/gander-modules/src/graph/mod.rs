@@ -162,6 +162,11 @@ impl Graph {
         &self.build.tags.target
     }
 
+    /// Whether the matched packages came with their tests.
+    pub fn has_tests(&self) -> bool {
+        self.build.tests
+    }
+
     pub fn is_cgo_enabled(&self) -> bool {
         self.build.tags.cgo
     }

@@ -193,10 +193,7 @@ impl Checker<'_> {
             Some(&expr) => self.report(expr, Code::WrongResultCount, message),
             None => self.report(stmt, Code::WrongResultCount, message),
         };
-        self.note(message!(
-            "have {}",
-            self.summary(values.iter().map(|x| x.map_or(TypeId::INVALID, |x| x.ty)), false, false)
-        ));
+        self.note(message!("have {}", self.summary(self.types_had(exprs, values).into_iter(), false, false)));
         self.note(message!("want {}", self.summary(results.iter().filter_map(|result| result.ty), false, false)));
     }
 
@@ -336,7 +333,9 @@ impl Checker<'_> {
                 ty: target.ok().and_then(|(_, ty)| ty),
             });
         }
+        self.context.subject = new.first().map(|(_, name)| Span::at(name.start));
         self.initialize(&mut vars, right, Purpose::ASSIGNMENT, None);
+        self.context.subject = None;
         let node = &self.tree[stmt];
         if !failed && new.iter().all(|(_, name)| name.name.is_blank()) {
             report!(self, Span::new(node.anchor, node.anchor + 2), NoNewVar, "no new variables on left side of :=");

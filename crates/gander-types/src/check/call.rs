@@ -85,7 +85,7 @@ impl<'a> Checker<'a> {
             self.pass_arguments(call, signature, &args);
         }
         let result = match signature.results() {
-            [] => return Ok(Operand::no_value(call.expr)),
+            [] => return Ok(Operand::new(Mode::NoValue, f.ty, call.expr)),
             [only] => Operand::value(only.ty, call.expr),
             _ => Operand::new(Mode::Results, self.m.results_of(ty, signature), call.expr),
         };
@@ -151,10 +151,7 @@ impl<'a> Checker<'a> {
         let at = *call.args.get(params.len()).or(call.args.last()).unwrap_or(&call.expr);
         let amount = if args.len() > params.len() { "too many" } else { "not enough" };
         report!(self, at, WrongArgCount, "{} arguments in call to {}", amount, call.callee);
-        self.note(message!(
-            "have {}",
-            self.summary(args.iter().map(|x| x.map_or(TypeId::INVALID, |x| x.ty)), false, call.spread)
-        ));
+        self.note(message!("have {}", self.summary(self.types_had(call.args, args).into_iter(), false, call.spread)));
         self.note(message!("want {}", self.summary(params.iter().map(|param| param.ty), signature.variadic, false)));
         Reported
     }

@@ -67,6 +67,12 @@ impl Checker<'_> {
             _ => m.check_convertible(x.ty, self.value_of(x).as_ref(), ty, self.file.version).map(|()| Mode::Value),
         };
         let mode = outcome.map_err(|cause| {
+            // The compiler describes the operand as far as it has converted it.
+            let x = match self.value_of(x).map(|value| value.to_int()) {
+                Some(_) if m.is_param(ty) => Operand::value(x.ty, x.expr),
+                Some(whole) if m.is(ty, Class::INTEGER) && !whole.is_unknown() => self.constant(whole, x.ty, x.expr),
+                _ => x,
+            };
             self.report(
                 x,
                 crate::Code::InvalidConversion,

@@ -205,6 +205,8 @@ struct Containment {
     /// Every defined type on the way, for the message.
     trail: Vec<TypeId>,
     searched: FxHashSet<TypeId>,
+    /// Whether to report a cycle. Its message needs every step, so generic types are then searched each time.
+    reporting: bool,
 }
 
 impl<'a> Checker<'a> {
@@ -288,7 +290,8 @@ impl<'a> Checker<'a> {
     ///
     /// Spec: <https://go.dev/ref/spec#Struct_types>, <https://go.dev/ref/spec#General_interfaces>
     pub(super) fn check_contents(&self, ty: TypeId) -> Checked<()> {
-        self.search_contents(ty, &mut Containment::default())
+        let search = |reporting| self.search_contents(ty, &mut Containment { reporting, ..Containment::default() });
+        search(false).or_else(|_| search(true))
     }
 
     fn search_contents(&self, ty: TypeId, state: &mut Containment) -> Checked<()> {
@@ -341,13 +344,16 @@ impl<'a> Checker<'a> {
         if state.nested.get(&origin).is_some_and(|&count| count > 0)
             && state.nest.iter().any(|outer| m.identical(outer.ty, ty))
         {
+            if !state.reporting {
+                return Err(Reported);
+            }
             generic.rhs.invalidate();
             let cycle = state.trail.iter().skip_while(|&&outer| !m.identical(outer, ty));
             self.report_cycle(&cycle.map(|&ty| Step::unnamed(m, ty)).collect::<Vec<_>>(), 0);
             return Err(Reported);
         }
         state.trail.push(ty);
-        let known = job.path.borrow().sound.get(&origin).cloned();
+        let known = job.path.borrow().sound.get(&origin).filter(|held| held.is_empty() || !state.reporting).cloned();
         if let Some(held) = known {
             held.iter()
                 .filter_map(|&index| named.args.get(index as usize))

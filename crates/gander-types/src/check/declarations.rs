@@ -2,6 +2,7 @@
 
 use std::sync::atomic::Ordering;
 
+use gander_syntax::Span;
 use gander_syntax::ast::{self, Decl, ExprId, FuncDecl, Ident, TypeSpec, ValueSpec};
 use smallvec::SmallVec;
 
@@ -14,7 +15,7 @@ use super::operand::Constant;
 use super::outline::{ConstSyntax, Declared};
 use super::scope::{Local, LocalKind};
 use super::{Checked, Checker, Reported};
-use crate::model::{Class, Model, Named, Object, ObjectId, TypeId};
+use crate::model::{Class, Model, Named, Object, ObjectId, ObjectKind, TypeId};
 
 /// Resolves an object of the package under check, unless that is done or under way.
 pub(crate) fn declare_in_order(m: &Model, id: ObjectId, from_type_params: bool) {
@@ -23,7 +24,11 @@ pub(crate) fn declare_in_order(m: &Model, id: ObjectId, from_type_params: bool) 
     let checker = || Checker::new(m, id.package, job.outline.declaration(id.index).0, None);
     let position = job.path.borrow().position(id.index);
     if let Some(start) = position {
-        return checker().reenter(start, &object.ty, from_type_params);
+        // A function's signature may mention the function.
+        if object.kind != ObjectKind::Func {
+            checker().reenter(start, &object.ty, from_type_params);
+        }
+        return;
     }
     if object.ty.get().is_none() {
         let syntax = job.outline.declaration(id.index).1;
@@ -49,6 +54,7 @@ pub(crate) fn define_on_demand(m: &Model, id: ObjectId) {
 
 impl<'a> Checker<'a> {
     fn package_level(&mut self, id: ObjectId, object: &Object, syntax: Declared) {
+        self.context.subject = Some(Span::at(object.place.offset));
         match syntax {
             Declared::Const(syntax) => self.package_constant(id.index, object, syntax),
             Declared::Var { ty, value, first, count } => {
@@ -194,7 +200,7 @@ impl<'a> Checker<'a> {
     }
 
     fn function(&mut self, index: u32, object: &Object, func: &FuncDecl) {
-        let (signature, type_params) = self.declared_signature(func);
+        let (signature, type_params) = self.declared_signature(ObjectId { package: self.package, index }, func);
         let signature = object.ty.fill(signature);
         if let Some(job) = self.job.filter(|_| self.file.check_bodies && !matches!(func.body, ast::Body::Missing)) {
             let body = Body {
@@ -231,6 +237,7 @@ impl<'a> Checker<'a> {
 
     fn local_variables(&mut self, spec: &ValueSpec) {
         let (names, values) = (&self.tree[spec.names], &self.tree[spec.values]);
+        self.context.subject = names.first().map(|name| name.span());
         let declared = spec.ty.map(|ty| self.value_type(ty));
         let mut vars: SmallVec<[_; 2]> =
             names.iter().map(|name| Initialized { name: Some(name.name), ty: declared }).collect();
@@ -238,6 +245,7 @@ impl<'a> Checker<'a> {
             [shared] => self.initialize_declared(&mut vars, Some(shared)),
             _ => vars.chunks_mut(1).zip(values).for_each(|(var, &value)| self.initialize_declared(var, Some(value))),
         }
+        self.context.subject = None;
         self.validate_var_count(spec);
         self.check_embeds(spec, false);
         for (&name, var) in names.iter().zip(vars) {

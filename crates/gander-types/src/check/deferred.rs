@@ -25,7 +25,7 @@ pub(super) enum Deferred {
     Receiver(ExprId, TypeId),
     Instantiation(Box<Written>),
     /// An array or channel type.
-    Size(ExprId, TypeId),
+    Size(Span, TypeId),
 }
 
 /// Runs the checks that package-level declarations have left.
@@ -190,11 +190,11 @@ impl Checker<'_> {
                 report!(self, at, InvalidUnion, "overlapping terms {} and {}", term, other);
             }
         } else if !m.type_set(ty).methods.is_empty() {
-            report!(self, at, InvalidUnion, "cannot use {} in union ({} contains methods)", ty, ty);
+            report!(self, at, InvalidUnion, "cannot use {} in union ({} contains methods)", term, term);
         } else if ty == TypeId::COMPARABLE {
             report!(self, at, InvalidUnion, "cannot use comparable in union");
         } else if m.type_set(ty).comparable {
-            report!(self, at, InvalidUnion, "cannot use {} in union ({} embeds comparable)", ty, ty);
+            report!(self, at, InvalidUnion, "cannot use {} in union ({} embeds comparable)", term, term);
         }
     }
 

@@ -34,6 +34,7 @@ impl Checker<'_> {
         }
         let Some(Indexed { key, elem, len, addressable }) = self.indexed(x) else {
             report!(self, self.anchor(expr), NonSliceableOperand, "cannot index {}", x);
+            self.blamed.get_mut().push(x);
             return self.use_all(written).and(Err(Reported));
         };
         if let Some(&second) = written.get(1) {

@@ -325,7 +325,7 @@ impl Checker<'_> {
             _ => true,
         };
         if !surely_small && !self.context.prunable && self.context.iota.is_none() {
-            self.defer(Deferred::Size(written, ty));
+            self.defer(Deferred::Size(self.context.subject.unwrap_or(self.tree[written].span), ty));
         }
         ty
     }
@@ -334,7 +334,7 @@ impl Checker<'_> {
         self.m.layout(ty).is_ok_and(|layout| layout.size.is_none_or(|size| size > limit))
     }
 
-    pub(super) fn check_size(&self, written: ExprId, ty: TypeId) {
+    pub(super) fn check_size(&self, at: Span, ty: TypeId) {
         let limit = self.m.target.max_size - 1;
         let message = match *self.m.get(ty) {
             Type::Chan { elem, .. } if self.exceeds(elem, MAX_CHANNEL_ELEMENT) => {
@@ -345,7 +345,7 @@ impl Checker<'_> {
             }
             _ => return,
         };
-        self.report_late(Stage::Layout, written, Code::TypeTooLarge, message);
+        self.report_late(Stage::Layout, at, Code::TypeTooLarge, message);
     }
 
     /// A package-level variable must fit in an object file, and a type in memory.

@@ -55,11 +55,13 @@ mod terminating;
 mod type_expr;
 mod untyped;
 
+use std::cell::RefCell;
+
 pub(crate) use collect::outline_on_demand;
 pub(crate) use declarations::{declare_in_order, declare_on_demand, define_on_demand};
 use gander_constant::Value;
-use gander_syntax::Tree;
 use gander_syntax::ast::{ExprId, Ident};
+use gander_syntax::{Span, Tree};
 pub use job::Findings;
 pub(crate) use job::Job;
 pub(crate) use operand::Operand;
@@ -97,6 +99,8 @@ struct Checker<'a> {
     untyped: FxHashMap<ExprId, untyped::Unsettled>,
     /// Bodies of function literals that wait for the end of a local type declaration.
     waiting: Vec<job::Body>,
+    /// The operands that errors were reported at.
+    blamed: RefCell<Vec<Operand>>,
     depth: u32,
 }
 
@@ -107,6 +111,8 @@ struct Context<'a> {
     iota: Option<i64>,
     /// A constant that repeats an earlier expression gets the errors in that expression.
     repeating: Option<Ident>,
+    /// The variable or type that is being declared, which is blamed for a type that is too large.
+    subject: Option<Span>,
     in_type_params: bool,
     in_local_type: bool,
     /// Set by calls and receives, which keep `len` of an array from being constant.
@@ -137,6 +143,7 @@ impl<'a> Checker<'a> {
             values: Vec::new(),
             untyped: FxHashMap::default(),
             waiting: Vec::new(),
+            blamed: RefCell::default(),
             depth: 0,
         }
     }

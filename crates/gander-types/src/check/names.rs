@@ -185,7 +185,8 @@ impl<'a> Checker<'a> {
         self.record_package_use(base, import);
         let package = import.package.ok_or(Reported)?;
         let members = self.m.members(package);
-        let Some(index) = members.find(member.name) else {
+        let is_visible = |&index: &u32| member.name.is_exported() || self.m.is_in_api(ObjectId { package, index });
+        let Some(index) = members.find(member.name).filter(is_visible) else {
             if members.partial || !is_well_formed(member.name) {
                 return Err(Reported);
             }

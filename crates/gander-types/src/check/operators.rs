@@ -166,7 +166,7 @@ impl Checker<'_> {
         self.require_class(x, class, op)?;
         if matches!(op, Div | Rem)
             && (x.is_constant() || self.m.all(x.ty, Class::INTEGER))
-            && self.value_of(y).is_some_and(|y| is_zero_divisor(&y))
+            && self.value_of(y).is_some_and(|y| is_zero_divisor(&y, self.m.is(x.ty, Class::COMPLEX)))
         {
             return Err(report!(self, y, DivByZero, "invalid operation: division by zero"));
         }
@@ -314,7 +314,7 @@ impl Checker<'_> {
 }
 
 /// A complex divisor is zero also if the squares of its parts are too small to hold.
-fn is_zero_divisor(value: &Value) -> bool {
+fn is_zero_divisor(value: &Value, complex: bool) -> bool {
     let vanishes = |part: Value| Value::binary(&part, BinaryOp::Mul, &part).sign() == 0;
-    value.sign() == 0 || value.kind() == Kind::Complex && vanishes(value.real()) && vanishes(value.imag())
+    value.sign() == 0 || complex && vanishes(value.real()) && vanishes(value.imag())
 }

@@ -70,7 +70,12 @@ impl Checker<'_> {
                 Mode::Type => Category::Type,
             };
             let value = self.value_of(x).unwrap_or(Value::Unknown);
-            facts.exprs.push(ExprFact { span: self.tree[x.expr].span, category, ty: x.ty, value });
+            facts.exprs.push(ExprFact {
+                span: self.tree[x.expr].span,
+                category,
+                ty: if x.mode == Mode::NoValue { TypeId::INVALID } else { x.ty },
+                value,
+            });
         });
     }
 

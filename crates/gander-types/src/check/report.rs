@@ -1,7 +1,8 @@
 //! Turning a failed rule into a [`Diagnostic`], in the compiler's words and at its position.
 
-use gander_syntax::ast::{ExprId, Ident, Stmt, StmtId};
+use gander_syntax::ast::{Expr, ExprId, Ident, Stmt, StmtId};
 use gander_syntax::{Span, Symbol, expr_string};
+use rustc_hash::FxHashMap;
 
 use super::operand::Mode;
 use super::{Checked, Checker, Operand, Reported};
@@ -12,6 +13,10 @@ use crate::{Code, Diagnostic, Help, Note, Text};
 /// Something that an error can point at.
 pub(super) trait At: Copy {
     fn locate(self, cx: &Checker) -> (FileId, Span);
+
+    fn operand(self) -> Option<Operand> {
+        None
+    }
 }
 
 impl At for Span {
@@ -42,6 +47,10 @@ impl At for (Place, Symbol) {
 impl At for Operand {
     fn locate(self, cx: &Checker) -> (FileId, Span) {
         self.expr.locate(cx)
+    }
+
+    fn operand(self) -> Option<Operand> {
+        Some(self)
     }
 }
 
@@ -83,6 +92,7 @@ impl<'a> Checker<'a> {
                 &message,
             );
             job.findings.borrow_mut().diagnostics.push(diagnostic);
+            self.blamed.borrow_mut().extend(at.operand());
         }
         Reported
     }
@@ -181,7 +191,12 @@ impl<'a> Checker<'a> {
             Arg::Str(words) => out.word(words),
             Arg::Owned(words) => out.word(words),
             Arg::Type(ty) => out.ty(*ty),
-            Arg::Terms(terms) => out.terms(terms),
+            Arg::Terms(terms) => {
+                // The compiler spells terms with full package paths.
+                let viewer = out.viewer.take();
+                out.terms(terms);
+                out.viewer = viewer;
+            }
             Arg::Expr(expr) => out.word(&expr_string(self.tree, &self.file.parsed.text, *expr)),
             Arg::Operand(operand) => self.write_message(out, &self.describe(*operand)),
             Arg::Place(place) => out.text.places.push((out.text.words.len(), *place)),
@@ -253,6 +268,28 @@ impl<'a> Checker<'a> {
             }
             _ => message!("type {}", ty),
         }
+    }
+
+    /// The types of the `values` of `exprs`, for a `have` line. One that is in error shows the type of
+    /// the operand to blame, if the compiler was building it from that operand.
+    pub(super) fn types_had(&self, exprs: &[ExprId], values: &[Checked<Operand>]) -> Vec<TypeId> {
+        let blamed: FxHashMap<ExprId, TypeId> =
+            self.blamed.borrow().iter().rev().take(values.len()).map(|x| (x.expr, x.ty)).collect();
+        let built_from = |&expr: &ExprId| match self.tree[expr].kind {
+            Expr::Paren(from) | Expr::Unary { operand: from, .. } | Expr::Binary { left: from, .. } => Some(from),
+            Expr::Index { base: from, .. } | Expr::Slice { base: from, .. } | Expr::Assert { base: from, .. } => {
+                Some(from)
+            }
+            Expr::Call { callee, args, .. } => {
+                Some(self.tree[args].first().copied().filter(|arg| blamed.contains_key(arg)).unwrap_or(callee))
+            }
+            _ => None,
+        };
+        let last_type = |expr| std::iter::successors(expr, built_from).find_map(|from| blamed.get(&from).copied());
+        let had = |(index, x): (usize, &Checked<Operand>)| {
+            x.map(|x| x.ty).ok().or_else(|| last_type(exprs.get(index).copied()))
+        };
+        values.iter().enumerate().map(had).map(|ty| ty.unwrap_or(TypeId::INVALID)).collect()
     }
 
     /// A list of types as `have` and `want` lines show it.

@@ -160,7 +160,10 @@ impl Checker<'_> {
 
     /// `declared` belongs to `package`.
     pub(super) fn near_miss(&self, written: Symbol, declared: Symbol, package: PackageId) -> Option<NearMiss> {
-        let same_tail = written.as_str().chars().skip(1).eq(declared.as_str().chars().skip(1));
+        // A name of one letter counts as its own tail.
+        let tail =
+            |name: Symbol| name.as_str().char_indices().nth(1).map_or(name.as_str(), |(at, _)| &name.as_str()[at..]);
+        let same_tail = tail(written) == tail(declared);
         match (written.is_exported(), declared.is_exported()) {
             _ if package == self.package => Some(NearMiss::Misspelled),
             (true, true) => Some(NearMiss::Misspelled),

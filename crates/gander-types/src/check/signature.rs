@@ -38,10 +38,14 @@ impl Checker<'_> {
     }
 
     /// The type of a function or method, and the type parameters that its body sees.
-    pub(super) fn declared_signature(&mut self, func: &FuncDecl) -> (TypeId, Box<[Local]>) {
+    pub(super) fn declared_signature(&mut self, id: ObjectId, func: &FuncDecl) -> (TypeId, Box<[Local]>) {
         self.in_block(func.span, |cx| {
             let receiver = func.receiver.map(|field| cx.receiver(field));
             let params = cx.new_type_params(func.type_params, None);
+            if !params.is_empty() {
+                let provisional = cx.m.add_signature(Signature::default().with_type_params(params.clone()));
+                cx.m.provisional.borrow_mut().insert(id, provisional);
+            }
             cx.type_params(func.type_params, &params);
             let in_scope = cx.scopes.block().into();
             (cx.m.add_signature(cx.signature(func.ty, receiver).with_type_params(params)), in_scope)

@@ -213,7 +213,8 @@ impl Checker<'_> {
         self.new_interface(expr, Interface::new(methods, embedded, false))
     }
 
-    fn new_interface(&mut self, expr: ExprId, interface: Interface) -> TypeId {
+    fn new_interface(&mut self, expr: ExprId, mut interface: Interface) -> TypeId {
+        interface.methods_only = self.file.version < 18;
         let ty = self.m.add_interface(interface);
         self.defer(Deferred::Interface(expr, ty));
         ty

@@ -64,6 +64,9 @@ impl Substituter<'_> {
             Type::Map { key, elem } => return m.map_of(self.ty(*key), self.ty(*elem)),
             Type::Named(named) | Type::Alias(named) => {
                 let Some(origin) = named.origin else { return ty };
+                if named.args.len() != named.params.len() {
+                    return TypeId::INVALID;
+                }
                 let args: SmallVec<[TypeId; 4]> = named.args.iter().map(|&arg| self.ty(arg)).collect();
                 return m.instance(origin, &args, named.place);
             }

@@ -4,6 +4,7 @@
 //! slots that are filled on first use, so any thread may read them without a lock. A thread asks its
 //! questions through a [`Model`], which remembers answers and resolves declarations as they are needed.
 
+mod api;
 mod basic;
 mod generic;
 mod identity;
@@ -33,7 +34,7 @@ pub use package::{
     FileId, Imported, Loader, Members, Object, ObjectId, ObjectKind, Package, PackageId, PackageInfo, Place,
 };
 pub(crate) use relations::Mismatch;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 pub use sizes::{Layout, Target, Unsized};
 pub use spelling::Speller;
 pub use type_set::TypeSet;
@@ -54,6 +55,8 @@ pub struct Model<'w> {
     memo: RefCell<memo::Memo>,
     /// Declarations and type sets that are being worked out; meeting one again is a cycle.
     underway: RefCell<FxHashSet<Task>>,
+    /// What is known of generic functions whose signatures are being resolved: their type parameters.
+    pub(crate) provisional: RefCell<FxHashMap<ObjectId, TypeId>>,
     /// Counts answers given about unfinished types. Nothing that rests on one may be remembered.
     guesses: Cell<u32>,
 }
@@ -70,7 +73,14 @@ enum Task {
 impl<'w> Model<'w> {
     pub fn new(world: &'w World) -> Self {
         let memo = RefCell::new(world.memos.take());
-        Model { world, job: None, memo, underway: RefCell::default(), guesses: Cell::new(0) }
+        Model {
+            world,
+            job: None,
+            memo,
+            underway: RefCell::default(),
+            provisional: RefCell::default(),
+            guesses: Cell::new(0),
+        }
     }
 
     pub(crate) fn for_job(world: &'w World, job: &'w Job<'w>) -> Self {
@@ -103,7 +113,8 @@ impl<'w> Model<'w> {
         let object = self.world.object(id);
         object.ty.get().unwrap_or_else(|| {
             self.guess();
-            if object.kind.is_function() { TypeId::EMPTY_FUNC } else { TypeId::INVALID }
+            let unknown = if object.kind.is_function() { TypeId::EMPTY_FUNC } else { TypeId::INVALID };
+            self.provisional.borrow().get(&id).copied().unwrap_or(unknown)
         })
     }
 

@@ -86,6 +86,8 @@ pub struct Members {
     /// Methods by the index of their base type, and their name.
     pub(crate) methods_by_name: FxHashMap<(u32, Symbol), u32>,
     pub(crate) methods_by_type: FxHashMap<u32, Vec<u32>>,
+    /// The objects that its exported names lead to.
+    pub(crate) api: OnceLock<FxHashSet<u32>>,
     /// Syntax errors may have hidden some declarations.
     pub(crate) partial: bool,
     /// Kept for a package that is resolved on demand.

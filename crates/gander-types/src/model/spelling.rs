@@ -15,7 +15,7 @@ const MAX_SPELLING: usize = 1 << 18;
 pub struct Speller<'m> {
     model: &'m Model<'m>,
     /// The package whose reader is addressed. Without one, packages go by their full paths.
-    viewer: Option<PackageId>,
+    pub(crate) viewer: Option<PackageId>,
     /// Whether to write as the compiler's messages do, and not as go/types does.
     pub(crate) for_compiler: bool,
     pub(crate) param_names: bool,

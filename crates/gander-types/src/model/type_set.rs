@@ -125,6 +125,7 @@ impl<'w> Model<'w> {
         for (element, &ty) in interface.embedded.iter().enumerate() {
             let terms = match self.shape(ty) {
                 _ if self.is_endless(ty) || self.under(ty) == TypeId::INVALID => continue,
+                _ if interface.methods_only && !self.is_interface(ty) => continue,
                 Type::Interface(_) => {
                     let inner = self.type_set(ty);
                     methods.extend(inner.methods.iter().map(|&method| (method, Some(element))));

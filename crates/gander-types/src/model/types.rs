@@ -188,12 +188,14 @@ pub struct Interface {
     pub embedded: Box<[TypeId]>,
     /// Stands for a constraint that was written without `interface{}` around it.
     pub implicit: bool,
+    /// Written before Go 1.18, so that elements which restrict types are errors, and do not count.
+    pub(crate) methods_only: bool,
     pub(super) set: OnceLock<TypeSet>,
 }
 
 impl Interface {
     pub(crate) fn new(methods: Vec<Method>, embedded: Vec<TypeId>, implicit: bool) -> Self {
-        Interface { methods: methods.into(), embedded: embedded.into(), implicit, set: OnceLock::new() }
+        Interface { methods: methods.into(), embedded: embedded.into(), implicit, ..Interface::default() }
     }
 }
 

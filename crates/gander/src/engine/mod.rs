@@ -13,7 +13,7 @@ mod variants;
 
 use std::sync::{Arc, OnceLock};
 
-use gander_modules::{Config, Error, Graph, PackageId, Variant};
+use gander_modules::{Config, Error, Graph, PackageId, Problem, ProblemKind, Variant};
 use gander_types::facts::PackageFacts;
 use gander_types::{FileId, ParsedFile, Target, World};
 pub(crate) use sources::ParseCache;
@@ -68,6 +68,10 @@ impl Engine {
         let packages =
             graph.packages_to_check().iter().filter(|&&id| graph.package(id).variant == Variant::Plain).count();
         let mut verdict = Verdict { diagnostics, packages, warnings: graph.warnings().to_vec(), faults: Vec::new() };
+        let problems = graph.roots().iter().flat_map(|&id| &graph.package(id).problems);
+        verdict
+            .warnings
+            .extend(problems.filter(|problem| self.only_warns_of(problem)).map(|problem| problem.message.clone()));
         let (mut recorded, mut echoes) = (Vec::new(), Vec::new());
         for outcome in schedule::run(self, plan, options) {
             let outcome = outcome?;
@@ -87,6 +91,11 @@ impl Engine {
         }
         sort_and_dedup(&mut verdict.diagnostics);
         Ok((verdict, recorded))
+    }
+
+    /// Without tests, a package that has nothing else is empty, and not wrong.
+    fn only_warns_of(&self, problem: &Problem) -> bool {
+        problem.kind == ProblemKind::OnlyTests && !self.graph.has_tests()
     }
 
     /// The type checker's name for a package of the graph.

@@ -238,7 +238,10 @@ impl Run<'_> {
                 && located.any(|location| problem.file.as_deref() == Some(&*location.file.path))
         };
         let problems = package.problems.iter().filter(|_| !graph.is_trusted(id)).chain(from_cgo);
-        problems.filter(|problem| !is_covered(problem)).map(|problem| locator.problem(problem, Some(package))).collect()
+        problems
+            .filter(|problem| !is_covered(problem) && !self.engine.only_warns_of(problem))
+            .map(|problem| locator.problem(problem, Some(package)))
+            .collect()
     }
 
     fn conclude(&self, id: PackageId, outcome: Result<Outcome, Error>) {
