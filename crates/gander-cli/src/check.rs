@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use anyhow::Result;
-use gander::{Config, Options};
+use gander::{Cache, Config, Options};
 
 use crate::Failure;
 use crate::arguments::Patterns;
@@ -28,7 +28,8 @@ impl Check {
         let started = Instant::now();
         let format = self.format.unwrap_or(if io::stdout().is_terminal() { Format::Terminal } else { Format::Go });
         let progress = Progress::new(started);
-        let verdict = gander::check(config, &self.packages.patterns, &Options { progress: progress.listener() });
+        let options = Options { cache: Cache::of_user().filter(|_| !self.no_cache), progress: progress.listener() };
+        let verdict = gander::check(config, &self.packages.patterns, &options);
         progress.erase();
         // The process is about to end, so freeing would only take time.
         let verdict = &*Box::leak(Box::new(verdict?));

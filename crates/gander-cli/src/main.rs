@@ -8,7 +8,7 @@ mod report;
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser};
 
 use arguments::{Arguments, Command};
@@ -50,6 +50,11 @@ fn run(Arguments { command, build }: Arguments) -> Result<ExitCode> {
     let status = match command {
         Command::Check(check) => check.run(&config)?,
         Command::List(list) => list.run(&config, &mut out)?,
+        Command::Clean => {
+            let cache = gander::Cache::of_user().context("there is no cache folder; set GANDER_CACHE")?;
+            cache.clean().with_context(|| format!("cannot empty {}", cache.dir().display()))?;
+            ExitCode::SUCCESS
+        }
         Command::Completions { shell } => {
             // The generator panics if it cannot write.
             let mut script = Vec::new();

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::{DirectoryCache, Error, SummaryStore, Target};
+use crate::{DirectoryCache, Error, Target};
 
 /// The inputs of [`load`](crate::load) other than its patterns.
 #[derive(Clone)]
@@ -28,8 +28,6 @@ pub struct Config {
     pub download: bool,
     /// Directories already read. Clones of a `Config` share them.
     pub directories: DirectoryCache,
-    /// Spares later processes the reading of downloaded dependencies.
-    pub store: Option<Arc<dyn SummaryStore>>,
 }
 
 impl Config {
@@ -45,7 +43,6 @@ impl Config {
             env: Vec::new(),
             download: true,
             directories: DirectoryCache::default(),
-            store: None,
         }
     }
 }

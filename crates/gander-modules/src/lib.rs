@@ -36,7 +36,7 @@ pub use graph::{
     Embed, Generated, GoFile, Graph, ImportTarget, Imports, LeftOut, Package, PackageId, Reason, TestFunction, Variant,
 };
 pub use module::Module;
-pub use source::{DirectoryCache, SummaryStore};
+pub use source::{Digest, DirectoryCache, digest};
 pub use version::GoVersion;
 
 use environment::Build;

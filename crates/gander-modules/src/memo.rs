@@ -33,6 +33,11 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
         cell.get_or_init(compute).clone()
     }
 
+    /// The values that are computed by now.
+    pub fn values(&self) -> Vec<V> {
+        lock(&self.0).values().filter_map(|cell| cell.get().cloned()).collect()
+    }
+
     pub fn forget(&self, mut is_stale: impl FnMut(&K) -> bool) {
         lock(&self.0).retain(|key, _| !is_stale(key));
     }

@@ -13,6 +13,7 @@ mod check;
 mod code;
 mod diagnostic;
 pub mod facts;
+mod graph;
 pub mod model;
 
 pub use check::{Build, Findings, PackageCheck, ParsedFile, Report};

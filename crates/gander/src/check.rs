@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
-use gander_modules::{Config, Error};
+use gander_modules::{Config, DirectoryCache, Error};
 
 use crate::engine::{Action, Engine};
-use crate::{Diagnostic, Fault};
+use crate::{Cache, Diagnostic, Fault};
 
 /// How [`check`] goes about its work.
 #[derive(Clone, Default)]
 pub struct Options {
+    /// Spares the packages that cannot have changed since they were found free of errors.
+    pub cache: Option<Cache>,
     /// Called from any thread, with how many packages are done and how many there are.
     pub progress: Option<Arc<dyn Fn(usize, usize) + Send + Sync>>,
 }
@@ -29,6 +31,23 @@ pub struct Verdict {
 
 /// Checks the packages that `patterns` name, as `go build` and compiling their tests would.
 pub fn check(config: &Config, patterns: &[impl AsRef<str>], options: &Options) -> Result<Verdict, Error> {
-    let engine = Engine::load(config, patterns, None)?;
-    Ok(engine.run(&|_| Action::Check, options)?.0)
+    with_remembered_directories(config, options, |config| {
+        let engine = Engine::load(config, patterns, None)?;
+        let verdict = engine.run(&|_| Action::Check, options);
+        // Freeing every type takes a while, and the caller need not wait for it.
+        rayon::spawn(move || drop(engine));
+        Ok(verdict?.0)
+    })
+}
+
+/// Lets `work` start from what earlier runs in the same folder learned about directories and files.
+pub(crate) fn with_remembered_directories<T>(config: &Config, options: &Options, work: impl FnOnce(&Config) -> T) -> T {
+    let (Some(cache), Ok(dir)) = (&options.cache, std::path::absolute(&config.dir)) else { return work(config) };
+    let key = [b"directories ", dir.as_os_str().as_encoded_bytes()].concat();
+    let config = Config { directories: DirectoryCache::restore(cache.get(&key).unwrap_or_default()), ..config.clone() };
+    let result = work(&config);
+    config.directories.save().inspect(|snapshot| cache.put(&key, snapshot));
+    // The same goes for these.
+    rayon::spawn(move || drop(config));
+    result
 }

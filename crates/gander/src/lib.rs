@@ -1,9 +1,11 @@
 //! A Go front end: load packages, check them, and ask about the result.
 
+mod cache;
 mod check;
 mod diagnostic;
 mod engine;
 
+pub use cache::Cache;
 pub use check::{Options, Verdict, check};
 pub use diagnostic::{Diagnostic, Fault, Help, Location, Note, Position, SourceFile};
 pub use gander_modules as modules;

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::{GoFile, Graph, PackageId, Variant};
 use crate::memo::lock;
-use crate::{Error, Problem, ProblemKind, paths};
+use crate::{Digest, Error, Problem, ProblemKind, digest, paths};
 
 /// What cgo makes of a package.
 #[derive(Debug, Default)]
@@ -36,6 +36,36 @@ impl Graph {
         let Some(id) = self.plain_with_cgo(id) else { return Ok(Arc::default()) };
         self.prepare_cgo(&[id]);
         lock(&self.generated.0)[&id].clone()
+    }
+
+    /// Stands for all that makes the go command run cgo again for a package: the sources in its directory,
+    /// in any language, and the settings.
+    pub fn cgo_digest(&self, id: PackageId) -> Option<Digest> {
+        const SETTINGS: [&str; 14] = [
+            "CC",
+            "CXX",
+            "FC",
+            "PKG_CONFIG",
+            "PKG_CONFIG_PATH",
+            "CPATH",
+            "C_INCLUDE_PATH",
+            "SDKROOT",
+            "CGO_CFLAGS",
+            "CGO_CPPFLAGS",
+            "CGO_CXXFLAGS",
+            "CGO_LDFLAGS",
+            "CGO_CFLAGS_ALLOW",
+            "CGO_LDFLAGS_ALLOW",
+        ];
+        let build = &self.build;
+        let mut inputs = format!("{:?} {:?} {:?}", build.tags.target, build.flags.tags, build.flags.sanitizers());
+        inputs += &format!("{:?} {:?}", build.toolchain.version(), SETTINGS.map(|name| build.settings.get(name)));
+        for source in
+            build.files.directory(&self.package(id).dir).ok()?.sources.iter().filter(|source| !source.is_test())
+        {
+            inputs += &format!("{:?} {}", source.name, source.digest(&build.files)?);
+        }
+        Some(digest(inputs.as_bytes()))
     }
 
     /// Does the work of [`Self::cgo`] for several packages in one run of the go command, which

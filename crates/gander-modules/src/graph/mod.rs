@@ -33,7 +33,7 @@ pub use select::{LeftOut, Reason};
 use crate::environment::Build;
 use crate::error::Stop;
 use crate::module::{Failure, Modules};
-use crate::{Error, Problem, ProblemKind, Target, Toolchain};
+use crate::{Digest, Error, Problem, ProblemKind, Target, Toolchain};
 use table::Table;
 
 /// The result of [`load`](crate::load). All of its methods may be called from any thread.
@@ -183,6 +183,13 @@ impl Graph {
     /// The contents of the file at an absolute path, as the overlay has them.
     pub fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         self.build.files.read(path)
+    }
+
+    /// The digest of each of the package's files, unless one cannot be read.
+    pub fn digests(&self, id: PackageId) -> Option<Vec<Digest>> {
+        let (package, files) = (self.package(id), &self.build.files);
+        let directory = files.directory(&package.dir).ok()?;
+        package.files.iter().map(|file| directory.source(file.path.file_name()?.to_str()?)?.digest(files)).collect()
     }
 
     /// The Go files in the package's directory that neither it nor its tests have, with the reasons.

@@ -37,7 +37,7 @@ impl Modules<'_> {
         let standard = library.map(|library| Location::standard(library, path));
         let mut found: Vec<_> = standard.into_iter().filter(|standard| self.has_go_files(&standard.dir)).collect();
         for module in self.main_modules() {
-            let dir = self.package_dir(path, &module.path, &module.dir, None);
+            let dir = self.package_dir(path, &module.path, &module.dir, false);
             found.extend(dir.map(|dir| Location { dir, module: Some(module.clone()), is_std: false }));
         }
         if let Some(vendor) = &self.vendor {
@@ -90,7 +90,7 @@ impl Modules<'_> {
             let Some(version) = version_of(prefix).filter(|_| self.main.member(prefix).is_none()) else { continue };
             let id = ModuleVersion::new(prefix, version);
             let tree = self.tree_of(&id)?.ok_or_else(|| missing_sum(path, prefix))?;
-            if let Some(dir) = self.package_dir(path, prefix, &tree.dir, tree.hash.as_deref()) {
+            if let Some(dir) = self.package_dir(path, prefix, &tree.dir, tree.hash.is_some()) {
                 found.push(Location { dir, module: Some(self.dependency(&id, &tree)?), is_std: false });
             }
         }
@@ -98,17 +98,14 @@ impl Modules<'_> {
     }
 
     /// The directory of `path` in the module at `root`, if it has Go files and is in no nested
-    /// module. A downloaded module, which has a `hash`, comes without those.
-    fn package_dir(&self, path: &str, module_path: &str, root: &Path, hash: Option<&str>) -> Option<Arc<Path>> {
+    /// module. A downloaded module comes without those.
+    fn package_dir(&self, path: &str, module_path: &str, root: &Path, is_downloaded: bool) -> Option<Arc<Path>> {
         let files = &self.build.files;
         let rest = path.strip_prefix(module_path).filter(|_| paths::is_within(path, module_path))?;
         let dir = paths::below(root, rest);
-        let directory = match hash {
-            Some(hash) => files.immutable_directory(&dir, &[hash, rest].concat()).ok()?,
-            None => files.directory(&dir).ok()?,
-        };
+        let directory = files.directory(&dir).ok()?;
         let mut inner = dir.ancestors().take(rest.matches('/').count());
-        let is_nested = hash.is_none() && inner.any(|dir| files.directory(dir).is_ok_and(|inner| inner.has_go_mod));
+        let is_nested = !is_downloaded && inner.any(|dir| files.directory(dir).is_ok_and(|inner| inner.has_go_mod));
         (directory.has_go_files() && !is_nested).then(|| directory.path.clone())
     }
 
@@ -128,7 +125,7 @@ impl Modules<'_> {
     fn missing(&self, path: &str) -> Failure {
         let replaced = self.main.files().flat_map(|file| &file.replace).find_map(|line| {
             let old = &line.value.old;
-            self.package_dir(path, &old.path, self.main.replacement(old)?.dir.as_ref()?, None).map(|_| old)
+            self.package_dir(path, &old.path, self.main.replacement(old)?.dir.as_ref()?, false).map(|_| old)
         });
         Failure::NotFound(match (self.build.toolchain.library(), replaced) {
             (_, Some(old)) if self.vendor.is_none() => format!(

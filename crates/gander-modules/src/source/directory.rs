@@ -5,8 +5,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use twox_hash::XxHash3_128;
+
 use super::files::{Entry, EntryKind, Files};
 use super::header::{Fault, Header};
+use super::snapshot::{Remembered, Snapshot, Stamp};
 use super::test_functions::{self, Remarkable};
 use crate::memo::Memo;
 
@@ -17,13 +20,34 @@ pub(super) type Directories = Memo<PathBuf, Result<Arc<Directory>, Arc<io::Error
 /// It never looks at the disk a second time: a long-lived process says what changed.
 /// Directories that an overlay alters are not kept here.
 #[derive(Clone, Default)]
-pub struct DirectoryCache(pub(super) Arc<Directories>);
+pub struct DirectoryCache {
+    pub(super) listed: Arc<Directories>,
+    pub(super) snapshot: Option<Arc<Snapshot>>,
+}
 
 impl DirectoryCache {
     /// Forgets what a change to the file or directory at the absolute `path` could have outdated.
     pub fn invalidate(&self, path: &Path) {
-        self.0.forget(|dir| dir.starts_with(path) || path.starts_with(dir));
+        self.listed.forget(|dir| dir.starts_with(path) || path.starts_with(dir));
     }
+
+    /// A cache that starts from what [`Self::save`] gave in an earlier process of this very build, or
+    /// from no bytes. It uses only what the file system shows to be unchanged since.
+    pub fn restore(saved: Vec<u8>) -> Self {
+        Self { snapshot: Some(Arc::new(Snapshot::new(saved))), ..Self::default() }
+    }
+
+    /// What a [restored](Self::restore) cache knows now, if that is more than it started with.
+    pub fn save(&self) -> Option<Vec<u8>> {
+        self.snapshot.as_ref()?.update(|| self.listed.values().into_iter().flatten().collect())
+    }
+}
+
+/// Stands for a file's contents.
+pub type Digest = u128;
+
+pub fn digest(contents: &[u8]) -> Digest {
+    XxHash3_128::oneshot(contents)
 }
 
 pub(crate) struct Directory {
@@ -33,13 +57,15 @@ pub(crate) struct Directory {
     /// Sorted, and without symbolic links.
     pub subdirectories: Vec<Box<str>>,
     pub has_go_mod: bool,
+    /// Present if the listing holds for as long as the directory has this stamp.
+    pub(super) stamp: Option<Stamp>,
 }
 
 impl Directory {
     /// Summarizes the directory at `path`, given its entries. No file is opened yet.
     pub fn new(path: &Path, entries: Vec<Entry>, files: &Files) -> Self {
         let mut directory =
-            Self { path: path.into(), sources: Vec::new(), subdirectories: Vec::new(), has_go_mod: false };
+            Self { path: path.into(), sources: Vec::new(), subdirectories: Vec::new(), has_go_mod: false, stamp: None };
         for Entry { name, kind } in entries {
             if kind == EntryKind::Directory {
                 directory.subdirectories.push(name.to_string_lossy().into());
@@ -52,8 +78,8 @@ impl Directory {
             if kind != EntryKind::Directory {
                 let name = name.into_string().unwrap_or_else(|name| name.to_string_lossy().into()).into();
                 let is_regular = kind == EntryKind::File;
-                let (header, tests) = Default::default();
-                directory.sources.push(Source { name, path, language, is_regular, header, tests });
+                let (header, tests, digest, remembered) = Default::default();
+                directory.sources.push(Source { name, path, language, is_regular, header, tests, digest, remembered });
             }
         }
         directory
@@ -63,6 +89,10 @@ impl Directory {
     pub fn of_files(path: &Path, paths: &[PathBuf], files: &Files) -> Self {
         let names = paths.iter().filter_map(|path| path.file_name());
         Self::new(path, names.map(|name| Entry { name: name.into(), kind: EntryKind::File }).collect(), files)
+    }
+
+    pub fn source(&self, name: &str) -> Option<&Source> {
+        self.sources.binary_search_by(|source| (*source.name).cmp(name)).ok().map(|index| &self.sources[index])
     }
 
     /// Whether the directory provides a package on some platform, as far as names tell.
@@ -112,9 +142,11 @@ pub(crate) struct Source {
     pub path: Arc<Path>,
     pub language: Language,
     /// False for pipes and devices, where opening could wait for ever.
-    is_regular: bool,
-    header: OnceLock<Box<Header>>,
-    tests: OnceLock<Box<[Remarkable]>>,
+    pub(super) is_regular: bool,
+    pub(super) header: OnceLock<Box<Header>>,
+    pub(super) tests: OnceLock<Box<[Remarkable]>>,
+    pub(super) digest: OnceLock<Option<Digest>>,
+    pub(super) remembered: Option<Box<Remembered>>,
 }
 
 impl Source {
@@ -127,7 +159,7 @@ impl Source {
     }
 
     pub fn header(&self, files: &Files) -> &Header {
-        self.header.get_or_init(|| {
+        self.recalled::<Box<_>>(&self.header, || {
             let header = match self.language {
                 // Objects have no text, and no verdict depends on which C headers are selected.
                 Language::Object | Language::CHeader => Ok(Header::default()),
@@ -140,13 +172,23 @@ impl Source {
         })
     }
 
-    pub(super) fn assume_header(&self, header: Header) {
-        _ = self.header.set(Box::new(header));
+    /// Absent if the file cannot be read.
+    pub fn digest(&self, files: &Files) -> Option<Digest> {
+        *self.recalled(&self.digest, || Some(digest(&self.is_regular.then(|| files.read(&self.path))?.ok()?)))
+    }
+
+    /// One of the things known about the file: from a snapshot, or else by `read`.
+    fn recalled<'s, T>(&'s self, known: &'s OnceLock<T>, read: impl FnOnce() -> T) -> &'s T {
+        self.remembered.as_ref().inspect(|remembered| remembered.recall(self));
+        known.get_or_init(|| {
+            self.remembered.as_ref().inspect(|remembered| remembered.note_reading());
+            read()
+        })
     }
 
     /// Empty if the file is broken, which its header or the compiler will report.
     pub fn remarkable_tests(&self, files: &Files) -> &[Remarkable] {
-        self.tests.get_or_init(|| {
+        self.recalled::<Box<_>>(&self.tests, || {
             let header = self.header(files);
             let text = if header.fault.is_none() { files.read(&self.path).unwrap_or_default() } else { Vec::new() };
             test_functions::remarkable(&text, header.has_standard_testing).into()

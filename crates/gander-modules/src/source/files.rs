@@ -10,7 +10,6 @@ use std::sync::Arc;
 
 use super::directory::{Directories, Directory, DirectoryCache};
 use super::header::Header;
-use super::store::{self, SummaryStore};
 use crate::{Config, Error, paths};
 
 /// What an overlay puts at a path.
@@ -50,7 +49,6 @@ pub(crate) struct Files {
     pub overlay: BTreeMap<PathBuf, Replacement>,
     on_disk: DirectoryCache,
     overlaid: Directories,
-    store: Option<Arc<dyn SummaryStore>>,
 }
 
 impl Files {
@@ -60,31 +58,16 @@ impl Files {
         for (path, contents) in &config.overlay {
             overlay.insert(paths::absolute(dir, path), Replacement::Memory(contents.clone()));
         }
-        Ok(Self {
-            overlay,
-            on_disk: config.directories.clone(),
-            overlaid: Directories::default(),
-            store: config.store.clone(),
-        })
+        Ok(Self { overlay, on_disk: config.directories.clone(), overlaid: Directories::default() })
     }
 
     pub fn directory(&self, path: &Path) -> Result<Arc<Directory>, Arc<io::Error>> {
-        let cache = if self.is_overlaid(path) { &self.overlaid } else { &self.on_disk.0 };
-        cache.get(path, || self.list(path))
-    }
-
-    /// Like [`Self::directory`], for one whose contents `key` determines for all time.
-    pub fn immutable_directory(&self, path: &Path, key: &str) -> Result<Arc<Directory>, Arc<io::Error>> {
-        let Some(store) = self.store.as_ref().filter(|_| !self.is_overlaid(path)) else { return self.directory(path) };
-        self.on_disk.0.get(path, || {
-            if let Some(directory) = store.get(key).and_then(|summary| store::decode(&summary, path, self)) {
-                return Ok(Arc::new(directory));
-            }
-            let directory = self.list(path)?;
-            if let Some(summary) = store::encode(&directory, self) {
-                store.put(key, &summary);
-            }
-            Ok(directory)
+        if self.is_overlaid(path) {
+            return self.overlaid.get(path, || self.list(path));
+        }
+        self.on_disk.listed.get(path, || match &self.on_disk.snapshot {
+            Some(snapshot) => Ok(Arc::new(snapshot.directory(path, self)?)),
+            None => self.list(path),
         })
     }
 

@@ -6,16 +6,16 @@
 
 mod constraint;
 mod directory;
+mod encoding;
 mod files;
 mod header;
 mod scanner;
-mod store;
+mod snapshot;
 mod test_functions;
 
-pub use directory::DirectoryCache;
+pub use directory::{Digest, DirectoryCache, digest};
 pub(crate) use directory::{Directory, Language, Source};
 pub(crate) use files::{Entry, EntryKind, Files, Replacement};
 pub(crate) use header::{Fault, Header, Located};
 pub(crate) use scanner::string_value;
-pub use store::SummaryStore;
 pub(crate) use test_functions::Signature;

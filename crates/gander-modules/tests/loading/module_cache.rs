@@ -1,11 +1,9 @@
 //! Dependencies in a module cache that the go command fills from a proxy on disk.
 
-use std::collections::HashMap;
 use std::fs;
 use std::process::Command;
-use std::sync::{Arc, Mutex};
 
-use gander_modules::{Config, DirectoryCache, SummaryStore, load};
+use gander_modules::{Config, load};
 
 use crate::{Tree, assert_mentions, complaints, goroot, imported, problems, set};
 
@@ -115,41 +113,4 @@ fn mod_mod_leaves_the_users_files_alone() {
     config.flags.mod_mode = Some("mod".into());
     assert_eq!(complaints(&config, &["."]), "");
     assert!(!tree.path("app/go.sum").exists());
-}
-
-#[derive(Default)]
-struct Store(Mutex<HashMap<String, Vec<u8>>>);
-
-impl SummaryStore for Store {
-    fn get(&self, key: &str) -> Option<Vec<u8>> {
-        self.0.lock().unwrap().get(key).cloned()
-    }
-
-    fn put(&self, key: &str, summary: &[u8]) {
-        self.0.lock().unwrap().insert(key.into(), summary.into());
-    }
-}
-
-#[test]
-fn a_stored_summary_stands_in_for_the_files() {
-    let (tree, mut config) = downloaded();
-    let describe = |config: &Config| {
-        let graph = load(&Config { directories: DirectoryCache::default(), ..config.clone() }, &["."]).unwrap();
-        let sub = graph.package(imported(&graph, graph.roots()[0], "example.com/Big/sub"));
-        let imports: Vec<_> = sub.imports.iter().map(|(path, _)| path).collect();
-        format!("{:?}", (&sub.name, &sub.files, &sub.embeds, imports, &sub.problems))
-    };
-    let expected = describe(&config);
-    let store = Arc::new(Store::default());
-    config.store = Some(store.clone());
-    assert_eq!(describe(&config), expected);
-
-    let (key, summary) = store.0.lock().unwrap().drain().next().unwrap();
-    for length in 0..summary.len() {
-        store.put(&key, &summary[..length]);
-        assert_eq!(describe(&config), expected);
-    }
-    let file = tree.path("modules/example.com/!big@v1.0.0-!r!c1/sub/sub.go");
-    fs::rename(tree.path("pack/main.go"), file).unwrap();
-    assert_eq!(describe(&config), expected);
 }

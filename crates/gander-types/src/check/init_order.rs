@@ -7,10 +7,10 @@ use std::collections::{BTreeSet, BinaryHeap};
 
 use rustc_hash::FxHashSet;
 
-use super::graph::Graph;
 use super::outline::Declared;
 use super::{Checker, Job};
 use crate::facts::{Initializer, PackageFacts};
+use crate::graph::Graph;
 use crate::model::{Model, Object, ObjectKind};
 
 struct Dependencies<'a> {

@@ -6,9 +6,9 @@
 use gander_syntax::Span;
 use rustc_hash::FxHashMap;
 
-use super::graph::Graph;
 use super::instantiate::Written;
 use super::{Checker, Job};
+use crate::graph::Graph;
 use crate::model::{FileId, Model, Type, TypeId};
 
 /// A type argument in which a type parameter of this package may occur.

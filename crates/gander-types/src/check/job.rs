@@ -15,7 +15,7 @@ use super::outline::Outline;
 use super::scope::Local;
 use crate::Diagnostic;
 use crate::facts::FileFacts;
-use crate::model::{FileId, PackageId, TypeId};
+use crate::model::{FileId, ObjectId, PackageId, TypeId};
 
 pub(crate) struct Job<'a> {
     pub package: PackageId,
@@ -51,6 +51,8 @@ pub struct Findings {
     pub(super) circular_interfaces: Vec<(FileId, Span, TypeId)>,
     /// Package-level objects by index: the first refers to the second.
     pub(super) references: Vec<(u32, u32)>,
+    /// The objects of other packages that qualified names refer to.
+    pub(super) imported: Vec<ObjectId>,
     pub(super) instantiations: Vec<Instantiation>,
     /// Files with a body that did not parse.
     pub(super) malformed: Vec<u32>,
@@ -63,6 +65,7 @@ impl Findings {
         self.diagnostics.append(&mut later.diagnostics);
         self.late.append(&mut later.late);
         self.circular_interfaces.append(&mut later.circular_interfaces);
+        self.imported.append(&mut later.imported);
         self.references.append(&mut later.references);
         self.instantiations.append(&mut later.instantiations);
         self.malformed.append(&mut later.malformed);

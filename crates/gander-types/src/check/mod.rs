@@ -30,7 +30,6 @@ mod cycles;
 mod declarations;
 mod deferred;
 mod expr;
-mod graph;
 mod index;
 mod infer;
 mod init_order;

@@ -212,6 +212,7 @@ impl<'a> Checker<'a> {
                 self.m.package(package).info.name
             );
         }
+        self.job.inspect(|job| job.findings.borrow_mut().imported.push(ObjectId { package, index }));
         self.object(expr, member.start, ObjectId { package, index }, &members.objects[index as usize])
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use gander_syntax::ast::Body as BodySyntax;
-use gander_syntax::{File, Options, SyntaxError, Tree, parse_body, parse_file, quote};
+use gander_syntax::{File, Options, Symbol, SyntaxError, Tree, parse_body, parse_file, quote};
 
 use super::cycles::{self, Path};
 use super::job::{Body, Findings, Job};
@@ -40,6 +40,10 @@ pub struct Report {
     /// Errors that only echo another one, for use if no other is known.
     pub echoes: Vec<Diagnostic>,
     pub files: Vec<(FileId, Arc<ParsedFile>)>,
+    /// The objects of other packages that it names, with repeats. It can notice nothing else of those
+    /// packages that these do not lead to, unless it has one in `dot_imports`.
+    pub imported: Vec<ObjectId>,
+    pub dot_imports: Vec<PackageId>,
     /// Its lists are not sorted yet.
     pub facts: Option<PackageFacts>,
 }
@@ -149,11 +153,16 @@ impl PackageCheck {
             diagnostics = late::earliest(findings.late);
         }
         echoes.truncate(usize::from(diagnostics.is_empty()));
+        let imports = outline.files.iter().flat_map(|file| &file.imports);
+        let dot_imports =
+            imports.filter(|import| import.name == Symbol::DOT).filter_map(|import| import.package).collect();
         let ids = || outline.files.iter().map(|file| file.id);
         let facts = order.map(|order| PackageFacts { files: ids().zip(findings.facts).collect(), ..order });
         Report {
             diagnostics,
             echoes,
+            imported: findings.imported,
+            dot_imports,
             facts,
             files: outline.files.into_iter().map(|file| (file.id, file.parsed)).collect(),
         }

@@ -6,6 +6,7 @@
 
 mod api;
 mod basic;
+mod fingerprint;
 mod generic;
 mod identity;
 mod implements;

@@ -3,6 +3,7 @@
 //! - `sources` reads and parses files for the type checker.
 //! - `schedule` starts each package once its imports are declared.
 //! - `variants` spares the copies that tests make of packages from being checked twice.
+//! - `verdicts` remembers which packages were free of errors.
 //! - `locate` turns the checker's offsets into paths, lines and columns.
 
 mod locate;
@@ -10,6 +11,7 @@ mod schedule;
 mod sources;
 mod standard_api;
 mod variants;
+mod verdicts;
 
 use std::sync::{Arc, OnceLock};
 

@@ -15,6 +15,7 @@ use rayon::Scope;
 
 use super::locate::Locator;
 use super::variants::{self, Additions};
+use super::verdicts::{Key, Verdicts};
 use super::{Action, Engine, Recorded};
 use crate::{Diagnostic, Fault, Options};
 
@@ -45,6 +46,7 @@ struct Run<'a> {
     engine: &'a Engine,
     plan: &'a (dyn Fn(PackageId) -> Action + Sync),
     options: &'a Options,
+    verdicts: Option<Verdicts<'a>>,
     /// By package id.
     nodes: Vec<Node>,
     done: AtomicUsize,
@@ -53,6 +55,8 @@ struct Run<'a> {
 /// A package whose bodies are being checked.
 struct Underway {
     id: PackageId,
+    /// Under which a clean verdict is to be remembered.
+    key: Option<Key>,
     check: PackageCheck,
     problems: Vec<Problem>,
     findings: Vec<OnceLock<Findings>>,
@@ -65,12 +69,14 @@ pub(super) fn run(
     options: &Options,
 ) -> Vec<Result<Outcome, Error>> {
     let (graph, order) = (&engine.graph, engine.graph.dependency_order());
-    let run = Run { engine, plan, options, nodes: link(engine), done: AtomicUsize::new(0) };
+    let verdicts = options.cache.as_ref().map(|cache| Verdicts::new(engine, cache));
+    let run = Run { engine, plan, options, verdicts, nodes: link(engine), done: AtomicUsize::new(0) };
     let with_cgo: Vec<_> = graph
         .packages_to_check()
         .iter()
         .copied()
         .filter(|&id| graph.package(id).uses_cgo && plan(id) != Action::Trust)
+        .filter(|&id| !run.verdicts.as_ref().is_some_and(|verdicts| verdicts.has(id)))
         .collect();
     let ready: Vec<_> = order.iter().filter(|id| run.nodes[id.index()].waiting.load(Ordering::Relaxed) == 0).collect();
     std::thread::scope(|threads| {
@@ -109,6 +115,7 @@ fn link(engine: &Engine) -> Vec<Node> {
 impl Run<'_> {
     fn start<'s>(&'s self, scope: &Scope<'s>, id: PackageId) {
         let underway = self.guarded(id, || self.declare(id));
+        self.verdicts.as_ref().inspect(|verdicts| verdicts.settle(id));
         for &dependent in &self.nodes[id.index()].dependents {
             if self.nodes[dependent.index()].waiting.fetch_sub(1, Ordering::AcqRel) == 1 {
                 scope.spawn(move |scope| self.start(scope, dependent));
@@ -166,6 +173,12 @@ impl Run<'_> {
             return Ok(None);
         }
         let package = engine.graph.package(id);
+        let verdicts = self.verdicts.as_ref().filter(|_| action == Action::Check);
+        let key = verdicts.and_then(|verdicts| verdicts.key(id)).filter(|_| package.problems.is_empty());
+        if let Some(text) = verdicts.zip(key.as_ref()).and_then(|(verdicts, key)| verdicts.recall(id, key)) {
+            node.additions.get_or_init(|| Additions::from_text(&text));
+            return Ok(None);
+        }
         let inputs = engine.sources.inputs(id, true)?;
         let additions = match package.variant {
             Variant::WithTests { plain } => {
@@ -183,7 +196,10 @@ impl Run<'_> {
             check_bodies,
         );
         node.unsound.store(check.has_errors(), Ordering::Relaxed);
-        Ok(Some(Underway { id, check, problems: inputs.problems, findings: Vec::new() }))
+        verdicts
+            .filter(|_| !check.has_errors() && key.is_some() && inputs.problems.is_empty())
+            .inspect(|verdicts| verdicts.declared(id));
+        Ok(Some(Underway { id, key, check, problems: inputs.problems, findings: Vec::new() }))
     }
 
     fn check_bodies<'s>(&'s self, scope: &Scope<'s>, underway: Underway) {
@@ -207,9 +223,10 @@ impl Run<'_> {
         }
     }
 
-    fn finish(&self, Underway { id, check, problems, findings }: Underway) {
+    fn finish(&self, Underway { id, key, check, problems, findings }: Underway) {
         let (engine, package) = (self.engine, self.engine.graph.package(id));
         let build = Build { complete: package.is_complete, links: package.variant == Variant::Plain };
+        let is_whole = findings.iter().all(|batch| batch.get().is_some());
         let report = check.finish(&engine.world, findings.into_iter().filter_map(OnceLock::into_inner), build);
         let mut locator = Locator::new(engine, &report.files);
         let mut diagnostics = locator.diagnostics(&report.diagnostics, package);
@@ -220,6 +237,18 @@ impl Run<'_> {
             );
         }
         let echoes = locator.diagnostics(&report.echoes, package);
+        if let (Some(verdicts), Some(key)) = (&self.verdicts, key)
+            && is_whole
+            && diagnostics.is_empty()
+            && echoes.is_empty()
+        {
+            verdicts.remember(
+                id,
+                &key,
+                &report,
+                &self.nodes[id.index()].additions.get().map(Additions::to_text).unwrap_or_default(),
+            );
+        }
         let recorded = report.facts.map(|facts| Recorded { id, files: report.files, facts });
         self.conclude(id, Ok(Outcome { diagnostics, echoes, fault: None, recorded }));
     }

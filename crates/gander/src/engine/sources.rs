@@ -1,9 +1,10 @@
 //! Supplies the type checker with packages and parsed files.
 
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use gander_modules::{Error, GoFile, Graph, ImportTarget, Package, PackageId, Problem, Variant};
+use gander_modules::{Error, GoFile, Graph, ImportTarget, Package, PackageId, Problem, Variant, digest};
 use gander_syntax::{Options, Symbol};
 use gander_types::{Imported, Loader, PackageInfo, ParsedFile};
 use rayon::prelude::*;
@@ -24,6 +25,8 @@ pub(crate) struct Sources {
     parsed: Option<ParseCache>,
     /// The first failure to read a package that was only imported.
     failure: Mutex<Option<Error>>,
+    /// Set once verdicts are remembered under the digests of files: whether a file was saved after its digest was taken.
+    changed: OnceLock<AtomicBool>,
 }
 
 /// The files of a package as the compiler would get them.
@@ -37,7 +40,7 @@ pub(crate) struct Inputs {
 impl Sources {
     pub fn new(graph: Arc<Graph>, lang: Option<u32>, parsed: Option<ParseCache>) -> Self {
         let release = graph.toolchain().version().minor().max(lang.unwrap_or(0));
-        Sources { graph, release, lang, parsed, failure: Mutex::default() }
+        Sources { graph, release, lang, parsed, failure: Mutex::default(), changed: OnceLock::new() }
     }
 
     fn package(&self, key: u32) -> &Package {
@@ -63,10 +66,31 @@ impl Sources {
             true => files.par_iter().with_max_len(1).map(parse).collect::<Result<_, _>>(),
             false => files.iter().map(parse).collect(),
         };
-        Ok(Inputs { files: files?, problems: generated.problems.clone() })
+        let files: Vec<_> = files?;
+        self.changed.get().inspect(|changed| _ = changed.fetch_or(!self.match_digests(id, &files), Ordering::Relaxed));
+        Ok(Inputs { files, problems: generated.problems.clone() })
     }
 
-    fn options(&self, id: PackageId, package: &Package) -> Options {
+    fn match_digests(&self, id: PackageId, parsed: &[Arc<ParsedFile>]) -> bool {
+        // Cgo's output takes the place of the last files.
+        let written =
+            self.graph.package(id).files.iter().zip(parsed).take_while(|(file, parsed)| file.path == parsed.path);
+        self.graph
+            .digests(id)
+            .is_some_and(|digests| written.zip(digests).all(|((_, parsed), known)| digest(&parsed.text) == known))
+    }
+
+    pub fn watch_for_changes(&self) {
+        self.changed.get_or_init(AtomicBool::default);
+    }
+
+    /// Whether what was checked may not be what the digests stand for.
+    pub fn saw_change(&self) -> bool {
+        self.changed.get().is_none_or(|changed| changed.load(Ordering::Relaxed))
+            || self.failure.lock().unwrap_or_else(PoisonError::into_inner).is_some()
+    }
+
+    pub fn options(&self, id: PackageId, package: &Package) -> Options {
         let plain = if let Variant::Intermediate { plain, .. } = package.variant { plain } else { id };
         let target = self.graph.target();
         Options {

@@ -60,6 +60,15 @@ impl Additions {
         }
     }
 
+    /// As much as matters to importers, as text.
+    pub fn to_text(&self) -> String {
+        self.methods.iter().filter(|name| name.is_exported()).flat_map(|name| [name.as_str(), " "]).collect()
+    }
+
+    pub fn from_text(text: &str) -> Self {
+        Additions { hidden: Vec::new(), methods: text.split_whitespace().map(Symbol::intern).collect() }
+    }
+
     /// Whether the bodies in a file of the package itself need checking once more.
     pub fn could_disturb(&self, file: &ParsedFile) -> bool {
         is_test(file) || contains_any(&file.text, self.hidden.iter().chain(&self.methods))

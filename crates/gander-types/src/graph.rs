@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-pub(super) struct Graph {
+pub(crate) struct Graph {
     /// The edges of node `n` are `targets[starts[n]..starts[n + 1]]`.
     starts: Vec<u32>,
     targets: Vec<u32>,
@@ -31,12 +31,19 @@ impl Graph {
     }
 
     /// Labels each node that can be reached from `roots` with one node of its strongly connected
-    /// component, and the others with themselves. This is Tarjan's algorithm, without recursion.
+    /// component, and the others with themselves.
     pub fn components(&self, roots: impl Iterator<Item = u32>) -> Vec<u32> {
-        const DONE: u32 = u32::MAX;
         let mut labels: Vec<u32> = self.nodes().collect();
+        self.visit_components(roots, |members| members.iter().for_each(|&member| labels[member as usize] = members[0]));
+        labels
+    }
+
+    /// Visits each strongly connected component that can be reached from `roots`, after those that it
+    /// leads to. This is Tarjan's algorithm, without recursion.
+    pub fn visit_components(&self, roots: impl Iterator<Item = u32>, mut visit: impl FnMut(&[u32])) {
+        const DONE: u32 = u32::MAX;
         // Zero for a node not yet seen; else the lowest position on `open` that it reaches, plus one.
-        let mut low = vec![0; labels.len()];
+        let mut low = vec![0; self.nodes().len()];
         let (mut open, mut walk) = (Vec::new(), Vec::<(u32, u32, &[u32])>::new());
         for root in roots {
             let mut next = Some(root).filter(|&root| low[root as usize] == 0);
@@ -55,13 +62,12 @@ impl Graph {
                     }
                     None if low[node as usize] < position => _ = walk.pop(),
                     None => {
-                        open.drain(position as usize - 1..)
-                            .for_each(|member| (labels[member as usize], low[member as usize]) = (node, DONE));
+                        visit(&open[position as usize - 1..]);
+                        open.drain(position as usize - 1..).for_each(|member| low[member as usize] = DONE);
                         walk.pop();
                     }
                 }
             }
         }
-        labels
     }
 }
