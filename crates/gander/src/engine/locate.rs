@@ -128,7 +128,7 @@ impl<'a> Locator<'a> {
             let (text, directives, generated) = match self.parsed.iter().find(|(_, file)| file.path == *path) {
                 Some((_, file)) => (file.text.clone(), file.syntax.line_directives.clone(), file.options.cgo_generated),
                 None => {
-                    let text = self.engine.graph.read(path).unwrap_or_default();
+                    let text = self.engine.sources.read(path).unwrap_or_default();
                     let has_directives = path.extension().is_some_and(|extension| extension == "go");
                     let options = Options { skip_bodies: true, ..Options::default() };
                     let directives = has_directives.then(|| parse_file(&text, &options).line_directives);
@@ -155,7 +155,7 @@ impl Indexed {
 }
 
 /// The path as the go command shows it: relative to `dir` if that is shorter.
-fn shorten(path: &Path, dir: &Path) -> String {
+pub(crate) fn shorten(path: &Path, dir: &Path) -> String {
     let shared = path.components().zip(dir.components()).take_while(|(a, b)| a == b).count();
     let up = dir.components().skip(shared).map(|_| Component::ParentDir);
     let here = (path.parent() == Some(dir)).then_some(Component::CurDir);

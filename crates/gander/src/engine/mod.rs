@@ -1,6 +1,7 @@
 //! Checks a loaded graph of packages on all cores.
 //!
 //! - `sources` reads and parses files for the type checker.
+//! - `texts` keeps them from one engine to the next, with an editor's buffers.
 //! - `schedule` starts each package once its imports are declared.
 //! - `variants` spares the copies that tests make of packages from being checked twice.
 //! - `verdicts` remembers which packages were free of errors.
@@ -10,6 +11,7 @@ mod locate;
 mod schedule;
 mod sources;
 mod standard_api;
+mod texts;
 mod variants;
 mod verdicts;
 
@@ -18,8 +20,9 @@ use std::sync::{Arc, OnceLock};
 use gander_modules::{Config, Error, Graph, PackageId, Problem, ProblemKind, Variant};
 use gander_types::facts::PackageFacts;
 use gander_types::{FileId, ParsedFile, Target, World};
-pub(crate) use sources::ParseCache;
+pub(crate) use locate::shorten;
 use sources::Sources;
+pub(crate) use texts::{Buffers, Texts};
 
 use crate::{Diagnostic, Options, Verdict};
 
@@ -48,11 +51,11 @@ pub(crate) struct Recorded {
 
 impl Engine {
     /// With a `parsed` cache, files are kept for other engines, and taken from them if they are unchanged.
-    pub fn load(config: &Config, patterns: &[impl AsRef<str>], parsed: Option<ParseCache>) -> Result<Engine, Error> {
+    pub fn load(config: &Config, patterns: &[impl AsRef<str>], parsed: Option<Texts>) -> Result<Engine, Error> {
         Ok(Engine::new(Arc::new(gander_modules::load(config, patterns)?), config.lang, parsed))
     }
 
-    pub fn new(graph: Arc<Graph>, lang: Option<u32>, parsed: Option<ParseCache>) -> Engine {
+    pub fn new(graph: Arc<Graph>, lang: Option<u32>, parsed: Option<Texts>) -> Engine {
         let sources = Arc::new(Sources::new(graph.clone(), lang, parsed));
         let world = World::new(Target::for_arch(&graph.target().goarch), sources.release, sources.clone());
         Engine { graph, world, sources, standard_api: OnceLock::new() }

@@ -8,21 +8,19 @@ use gander_modules::{Error, GoFile, Graph, ImportTarget, Package, PackageId, Pro
 use gander_syntax::{Options, Symbol};
 use gander_types::{Imported, Loader, PackageInfo, ParsedFile};
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
+
+use super::Texts;
 
 /// Below this many bytes, sharing out a package's files costs more than it saves.
 const PARALLEL_PARSE: u64 = 128 << 10;
-
-/// Parsed files that outlive an engine. A file is parsed again if its text or its circumstances differ.
-#[derive(Clone, Default)]
-pub(crate) struct ParseCache(Arc<Mutex<FxHashMap<Arc<Path>, Arc<ParsedFile>>>>);
 
 pub(crate) struct Sources {
     graph: Arc<Graph>,
     /// The toolchain's release, or a newer one that was asked for.
     pub release: u32,
     lang: Option<u32>,
-    parsed: Option<ParseCache>,
+    texts: Option<Texts>,
     /// The first failure to read a package that was only imported.
     failure: Mutex<Option<Error>>,
     /// Set once verdicts are remembered under the digests of files: whether a file was saved after its digest was taken.
@@ -38,9 +36,9 @@ pub(crate) struct Inputs {
 }
 
 impl Sources {
-    pub fn new(graph: Arc<Graph>, lang: Option<u32>, parsed: Option<ParseCache>) -> Self {
+    pub fn new(graph: Arc<Graph>, lang: Option<u32>, texts: Option<Texts>) -> Self {
         let release = graph.toolchain().version().minor().max(lang.unwrap_or(0));
-        Sources { graph, release, lang, parsed, failure: Mutex::default(), changed: OnceLock::new() }
+        Sources { graph, release, lang, texts, failure: Mutex::default(), changed: OnceLock::new() }
     }
 
     fn package(&self, key: u32) -> &Package {
@@ -105,19 +103,16 @@ impl Sources {
     }
 
     fn parse(&self, path: &Arc<Path>, options: Options, language: u32) -> Result<Arc<ParsedFile>, Error> {
-        let text = self.graph.read(path).map_err(|error| Error::unreadable(path, &error))?;
-        let Some(ParseCache(cache)) = &self.parsed else {
-            return Ok(Arc::new(ParsedFile::parse(path.clone(), text, options, language)));
+        let parsed = match &self.texts {
+            Some(texts) => texts.parse(&self.graph, path, options, language),
+            None => self.read(path).map(|text| Arc::new(ParsedFile::parse(path.clone(), text, options, language))),
         };
-        let cache = || cache.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = cache().get(path).cloned();
-        Ok(known
-            .filter(|known| (known.options, known.language, &known.text) == (options, language, &text))
-            .unwrap_or_else(|| {
-                let parsed = Arc::new(ParsedFile::parse(path.clone(), text, options, language));
-                cache().insert(path.clone(), parsed.clone());
-                parsed
-            }))
+        parsed.map_err(|error| Error::unreadable(path, &error))
+    }
+
+    /// The text of a file, from its buffer if it has one.
+    pub fn read(&self, path: &Path) -> std::io::Result<Vec<u8>> {
+        self.texts.as_ref().map_or_else(|| self.graph.read(path), |texts| texts.read(&self.graph, path))
     }
 
     pub fn take_failure(&self) -> Option<Error> {

@@ -1,0 +1,89 @@
+//! Comments, and which of them document what.
+//!
+//! Reference: <https://go.dev/doc/comment>
+
+use gander_syntax::{Span, TokenKind};
+
+use super::{File, Node, NodeKind};
+
+impl<'p> File<'p> {
+    /// The comments in order, with their delimiters.
+    pub fn comments(self) -> &'p [Span] {
+        self.source.comments.get_or_init(|| gander_syntax::comments(self.text()).collect())
+    }
+
+    /// The doc comment of the package clause, without delimiters.
+    pub fn doc(self) -> Option<String> {
+        self.doc_before(self.tokens().find(|token| token.kind != TokenKind::Comment)?.span.start)
+    }
+
+    /// The unbroken run of comments that ends on the line above `offset`.
+    fn doc_before(self, offset: u32) -> Option<String> {
+        let before = &self.comments()[..self.comments().partition_point(|comment| comment.start < offset)];
+        let mut next = offset;
+        let run = before.iter().rev().take_while(|comment| {
+            let gap = self.text().get(comment.end as usize..std::mem::replace(&mut next, comment.start) as usize);
+            gap.is_some_and(|gap| gap.trim_ascii().is_empty() && memchr::memchr_iter(b'\n', gap).count() == 1)
+                && self.starts_its_line(comment.start)
+        });
+        self.prose(&before[before.len() - run.count()..])
+    }
+
+    /// The comment that follows `offset` on its line.
+    fn remark_after(self, offset: u32) -> Option<String> {
+        let comment = *self.comments().get(self.comments().partition_point(|comment| comment.start < offset))?;
+        let gap = &self.text()[offset as usize..comment.start as usize];
+        gap.iter().all(|byte| b" \t,;".contains(byte)).then(|| self.prose(&[comment]))?
+    }
+
+    fn starts_its_line(self, offset: u32) -> bool {
+        let before = &self.text()[..offset as usize];
+        let line = before.strip_prefix("\u{feff}".as_bytes()).unwrap_or(before).iter().rev();
+        line.take_while(|&&byte| byte != b'\n').all(u8::is_ascii_whitespace)
+    }
+
+    /// The text of comments, without delimiters and directives.
+    fn prose(self, comments: &[Span]) -> Option<String> {
+        let mut prose = String::new();
+        for comment in comments {
+            let comment = String::from_utf8_lossy(&self.text()[comment.range()]);
+            let text = match comment.strip_prefix("//") {
+                Some(text) if is_directive(text) => continue,
+                Some(text) => text.strip_prefix(' ').unwrap_or(text),
+                None => comment[2..].trim_end_matches("*/").trim_start_matches(' '),
+            };
+            prose.extend(text.split('\n').flat_map(|line| [line.trim_end(), "\n"]));
+        }
+        Some(prose.trim_matches('\n').to_owned()).filter(|prose| !prose.is_empty())
+    }
+}
+
+/// Whether a comment that has `text` after its slashes is meant for a tool.
+fn is_directive(text: &str) -> bool {
+    let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
+    let names_a_tool =
+        |(tool, rest): (&str, &str)| !tool.is_empty() && tool.chars().all(is_plain) && rest.starts_with(is_plain);
+    ["line ", "extern ", "export "].iter().any(|word| text.starts_with(word))
+        || text.split_once(':').is_some_and(names_a_tool)
+}
+
+impl Node<'_> {
+    /// The doc comment of a declaration, specification or field, without delimiters.
+    ///
+    /// A specification without one has the comment at the end of its line, or else that of its declaration.
+    /// A field without one has the comment at the end of its line.
+    pub fn doc(self) -> Option<String> {
+        let (file, span) = (self.file(), self.span());
+        let (above, beside) = (|| file.doc_before(span.start), || file.remark_after(span.end));
+        match self.kind() {
+            NodeKind::ImportDecl(_) | NodeKind::ConstDecl(_) | NodeKind::VarDecl(_) | NodeKind::TypeDecl(_) => above(),
+            NodeKind::FuncDecl { .. } => above(),
+            NodeKind::Field { .. } => above().or_else(beside),
+            NodeKind::ImportSpec { .. } | NodeKind::ValueSpec { .. } | NodeKind::TypeSpec { .. } => {
+                let (group, is_grouped) = self.parent().map(|group| (group, group.span().end > span.end))?;
+                if is_grouped { above().or_else(beside).or_else(|| group.doc()) } else { group.doc().or_else(beside) }
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! One revision of a session.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use gander_modules::{self as modules, Error, Graph, Target, Toolchain};
+use rustc_hash::FxHashSet;
+
+use super::{Unit, Variant};
+use crate::engine::{Action, Engine, Texts};
+use crate::{Options, Program};
+
+/// The packages and buffers of a [`Session`](super::Session) at one moment. It is cheap to clone, can go to
+/// another thread, and answers questions about files and imports without checking anything.
+#[derive(Clone)]
+pub struct Snapshot {
+    pub(super) graph: Arc<Graph>,
+    pub(super) lang: Option<u32>,
+    pub(super) texts: Texts,
+}
+
+/// How much work goes into a package.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effort {
+    /// Look for no errors in its code, and resolve each declaration only if something needs it.
+    Trust,
+    /// Find its errors.
+    Check,
+    /// Find its errors, and keep the facts about its files.
+    Record,
+}
+
+impl Snapshot {
+    /// Makes a program. `effort` is asked, from any thread, about each of [`Self::units`].
+    ///
+    /// What the go command would reject, such as a missing import, is reported for every unit.
+    pub fn check<'s>(&'s self, effort: impl Fn(Unit<'s>) -> Effort + Sync) -> Result<Program, Error> {
+        let engine = Engine::new(self.graph.clone(), self.lang, Some(self.texts.clone()));
+        let plan = |id| match effort(self.unit(id)) {
+            Effort::Trust => Action::Trust,
+            Effort::Check => Action::Check,
+            Effort::Record => Action::Record,
+        };
+        let (verdict, recorded) = engine.run(&plan, &Options::default())?;
+        Ok(Program::new(engine, verdict, recorded))
+    }
+
+    /// The matched packages with their test variants, and their dependencies outside the standard library.
+    /// Each comes after those that it imports.
+    pub fn units(&self) -> impl Iterator<Item = Unit<'_>> {
+        let units = self.graph.packages_to_check().iter().map(|&id| self.unit(id));
+        units.filter(|unit| unit.variant() != Variant::Intermediate)
+    }
+
+    /// The units that have the file at an absolute path, the one without tests first.
+    pub fn holding(&self, path: &Path) -> Vec<Unit<'_>> {
+        let nearby = self.units().filter(|unit| path.parent().map(Path::as_os_str) == Some(unit.dir().as_os_str()));
+        let mut units: Vec<_> = nearby.filter(|unit| unit.files().any(|file| file == path)).collect();
+        units.sort_by_key(|unit| unit.variant() != Variant::Plain);
+        units
+    }
+
+    /// The other units that import one of `units`, directly or not. Each comes after those that it imports.
+    pub fn importers(&self, units: &[Unit<'_>]) -> Vec<Unit<'_>> {
+        let mut reached: FxHashSet<_> = units.iter().map(|unit| unit.id).collect();
+        let mut found = FxHashSet::default();
+        for &id in self.graph.dependency_order() {
+            let package = self.graph.package(id);
+            let copies =
+                matches!(package.variant, modules::Variant::Intermediate { plain, .. } if reached.contains(&plain));
+            if (copies || package.imports.packages().any(|import| reached.contains(&import))) && reached.insert(id) {
+                found.insert(id);
+            }
+        }
+        self.units().filter(|unit| found.contains(&unit.id)).collect()
+    }
+
+    /// Each file of the matched packages and their tests, once.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        let mut seen = FxHashSet::default();
+        self.graph.roots().iter().flat_map(|&id| self.unit(id).files()).filter(move |&path| seen.insert(path))
+    }
+
+    /// The text at an absolute path: that of its buffer, or else that on disk.
+    pub fn read(&self, path: &Path) -> std::io::Result<Vec<u8>> {
+        self.texts.read(&self.graph, path)
+    }
+
+    /// The platform that files were chosen for.
+    pub fn target(&self) -> &Target {
+        self.graph.target()
+    }
+
+    pub fn toolchain(&self) -> &Toolchain {
+        self.graph.toolchain()
+    }
+
+    fn unit(&self, id: modules::PackageId) -> Unit<'_> {
+        Unit { graph: &self.graph, id }
+    }
+}
