@@ -31,6 +31,7 @@ pub use cache::Cache;
 pub use check::{Options, Verdict, check};
 pub use diagnostic::{Diagnostic, Fault, Help, Location, Note, Position, SourceFile};
 pub use gander_constant::{Kind as ValueKind, Value};
+pub use gander_modules as modules;
 pub use gander_modules::{Config, Error, GoFlags, LeftOut, Module, Port, Reason, Target, Toolchain};
 pub use gander_syntax::ast::{BinaryOp, BranchKind, ChanDir, LiteralKind, UnaryOp};
 pub use gander_syntax::{Span, Token, TokenKind, is_identifier};
