@@ -25,6 +25,8 @@ pub enum Command {
     Check(Check),
     /// Show which packages, files and imports are selected, and why a file is left out
     List(List),
+    #[command(flatten)]
+    Inspect(crate::inspect::Command),
     /// Empty the cache
     Clean,
     /// Print a script that completes gander's arguments in a shell

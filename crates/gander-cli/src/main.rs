@@ -2,6 +2,7 @@
 
 mod arguments;
 mod check;
+mod inspect;
 mod list;
 mod report;
 
@@ -50,6 +51,7 @@ fn run(Arguments { command, build }: Arguments) -> Result<ExitCode> {
     let status = match command {
         Command::Check(check) => check.run(&config)?,
         Command::List(list) => list.run(&config, &mut out)?,
+        Command::Inspect(inspect) => inspect.run(&config, &mut out)?,
         Command::Clean => {
             let cache = gander::Cache::of_user().context("there is no cache folder; set GANDER_CACHE")?;
             cache.clean().with_context(|| format!("cannot empty {}", cache.dir().display()))?;

@@ -80,6 +80,9 @@ impl Checker<'_> {
             }
             false => Err(report!(self, x, InvalidTypeSwitch, "{} is not an interface", x)),
         });
+        binding.inspect(|&name| {
+            self.record_local(&Local::new(name, LocalKind::Switched, x.map_or(TypeId::INVALID, |x| x.ty)))
+        });
         let (mut seen, mut used) = (TypeMap::default(), false);
         for clause in clauses {
             let last = self.tree[clause.values]

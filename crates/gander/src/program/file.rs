@@ -82,6 +82,12 @@ impl<'p> File<'p> {
         Tokens::new(self.text(), &self.source.outline.options).with_comments()
     }
 
+    /// The parser's errors, as it met them. For a checked file, [`Program::diagnostics`] has the compiler's selection.
+    pub fn syntax_errors(self) -> impl Iterator<Item = (Span, String)> {
+        let path = self.position(0).path;
+        self.syntax().errors.iter().map(move |error| (error.span, error.full_message(&path, self.lines())))
+    }
+
     /// The name in the package clause.
     pub fn package_name(self) -> Option<Node<'p>> {
         self.syntax().package.map(|name| self.node(Syntax::Ident(name)))

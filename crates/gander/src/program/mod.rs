@@ -15,13 +15,15 @@ mod scope;
 mod ty;
 mod type_kind;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 pub use facts::{Equation, EquationSource, Expression, Instance, Selection};
 pub use file::File;
+use file::Source;
 use gander_modules::{Config, Error};
-use gander_types::{Model, PackageId};
+use gander_syntax::Options;
+use gander_types::{Model, PackageId, ParsedFile};
 pub use init_order::{Dependency, Initializer};
 pub use node::{Node, Walk};
 pub use node_kind::NodeKind;
@@ -43,6 +45,8 @@ pub struct Program {
     /// It only grows, so that handles can borrow from it.
     contents: boxcar::Vec<Contents>,
     contents_by_package: Mutex<FxHashMap<PackageId, usize>>,
+    /// Files that were only parsed.
+    loose: boxcar::Vec<Source>,
 }
 
 impl Program {
@@ -78,7 +82,7 @@ impl Program {
         let ids: Vec<_> = recorded.iter().map(|package| engine.package_id(package.id)).collect();
         let contents = recorded.into_iter().map(Contents::recorded).collect();
         let contents_by_package = Mutex::new(ids.iter().copied().zip(0..).collect());
-        Program { engine, verdict, recorded: ids, contents, contents_by_package }
+        Program { engine, verdict, recorded: ids, contents, contents_by_package, loose: boxcar::Vec::new() }
     }
 
     /// The errors in the packages that were checked, each once, ordered by file and position.
@@ -133,6 +137,19 @@ impl Program {
         let path = &self.engine.graph.dir().join(path);
         let holding = self.packages().filter_map(|package| package.file(path));
         holding.min_by_key(|file| file.package().is_test())
+    }
+
+    /// Parses any text as a Go file. It belongs to no package, which [`File::package`] shows as the universe,
+    /// and has syntax but no facts. The program keeps it.
+    pub fn parse(&self, path: impl AsRef<Path>, text: impl Into<Vec<u8>>) -> File<'_> {
+        let (path, release) = (self.engine.graph.dir().join(path), self.engine.world.release);
+        let options = Options { release, skip_bodies: true, ..Options::default() };
+        let outline =
+            Arc::new(ParsedFile::parse(path.components().collect::<PathBuf>().into(), text.into(), options, release));
+        File {
+            package: self.universe(),
+            source: &self.loose[self.loose.push(Source::new(outline, Default::default()))],
+        }
     }
 
     fn model(&self) -> Model<'_> {

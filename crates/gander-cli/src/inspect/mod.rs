@@ -1,0 +1,160 @@
+//! The commands that show what each phase knows. They use the library's public API and nothing else.
+//!
+//! They show what they can of broken code, print its errors on standard error, and then fail.
+
+mod ast;
+mod explain;
+mod facts;
+mod init_order;
+mod place;
+mod tokens;
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail};
+use gander::{Config, Effort, File, ObjectKind, Program, Session, Span, Unit, Variant};
+use serde_json::{Value, json};
+
+use crate::Failure;
+use crate::report::{self, escape};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Explain an error code, or list them all
+    Explain(explain::Explain),
+    /// Show what is at a place in a file: its type, declaration and methods, and how type arguments were inferred
+    Inspect(place::Inspect),
+    /// Show the tokens of a file, with the semicolons that Go inserts
+    Tokens(tokens::Tokens),
+    /// Show the syntax tree of a file
+    Ast(ast::Ast),
+    /// Print definitions, uses, types, values, instances and selections as JSON Lines
+    Facts(facts::Facts),
+    /// Show the order in which a package's variables are initialized, and what each waits for
+    InitOrder(init_order::InitOrder),
+}
+
+impl Command {
+    pub fn run(self, config: &Config, out: &mut dyn Write) -> Result<ExitCode> {
+        match self {
+            Command::Explain(command) => command.run(out),
+            Command::Inspect(command) => command.run(config, out),
+            Command::Tokens(command) => command.run(config, out),
+            Command::Ast(command) => command.run(config, out),
+            Command::Facts(command) => command.run(config, out),
+            Command::InitOrder(command) => command.run(config, out),
+        }
+    }
+}
+
+/// The process is about to end, which frees a program sooner than dropping it would.
+fn keep(program: Program) -> &'static Program {
+    Box::leak(Box::new(program))
+}
+
+fn read(config: &Config, path: &Path) -> Result<Vec<u8>> {
+    std::fs::read(config.dir.join(path)).with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// Any file at all, with its syntax only.
+fn parse_file(config: &Config, path: &Path) -> Result<File<'static>> {
+    let text = read(config, path)?;
+    let program = Program::load(&Config { download: false, ..config.clone() }, &["unsafe"])?;
+    Ok(keep(program).parse(path, text))
+}
+
+/// Checks a file as part of its package, or else by itself.
+fn check_file(config: &Config, path: &Path) -> Result<(&'static Program, File<'static>)> {
+    read(config, path)?;
+    let whole = Path::new(".").join(path);
+    for pattern in [whole.parent().unwrap_or(&whole), &whole] {
+        let snapshot = Session::new(config.clone(), &[pattern.to_string_lossy()]).snapshot()?;
+        let holds = |unit: &Unit| unit.is_matched() && unit.files().any(|file| file.file_name() == path.file_name());
+        let Some(unit) = snapshot.units().filter(holds).min_by_key(|unit| unit.variant() != Variant::Plain) else {
+            continue;
+        };
+        let program = keep(snapshot.check(|other| if other == unit { Effort::Record } else { Effort::Trust })?);
+        if let Some(file) = program.files().find(|file| file.path().file_name() == path.file_name()) {
+            return Ok((program, file));
+        }
+    }
+    bail!("{} is not compiled as it stands; `gander list` shows which files are", path.display())
+}
+
+/// Prints what is wrong with a program, after the command's own output.
+fn conclude(program: &Program, out: &mut dyn Write) -> Result<ExitCode> {
+    out.flush()?;
+    program.warnings().iter().for_each(|warning| report::remark(format_args!("warning: {warning}")));
+    let status = list_errors(program.diagnostics().iter().map(ToString::to_string))?;
+    for fault in program.faults() {
+        report::remark(format_args!("failed to check {}: {}", fault.package, fault.message));
+    }
+    Ok(if program.faults().is_empty() { status } else { Failure::Fault.into() })
+}
+
+/// As [`conclude`], for a file that was only parsed.
+fn conclude_syntax(file: File, out: &mut dyn Write) -> Result<ExitCode> {
+    out.flush()?;
+    list_errors(file.syntax_errors().map(|(span, message)| format!("{}: {message}", file.position(span.start))))
+}
+
+fn list_errors(errors: impl Iterator<Item = String>) -> Result<ExitCode> {
+    let mut status = ExitCode::SUCCESS;
+    for error in errors {
+        write_text(&mut io::stderr(), &error)?;
+        status = Failure::ErrorsInCode.into();
+    }
+    Ok(status)
+}
+
+fn write_text(out: &mut dyn Write, line: &str) -> io::Result<()> {
+    writeln!(out, "{}", escape::plain(line))
+}
+
+fn write_json(out: &mut dyn Write, value: &Value) -> io::Result<()> {
+    writeln!(out, "{}", escape::json(value))
+}
+
+/// An object with the fields of `value` that are not null, and then those that place `span`.
+fn located(mut value: Value, file: File, span: Span) -> Value {
+    let (line, column) = file.line_column(span.start);
+    for (key, number) in [("start", span.start), ("end", span.end), ("line", line), ("column", column)] {
+        value[key] = json!(number);
+    }
+    value.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, field| !field.is_null()));
+    value
+}
+
+fn line_column(file: File, offset: u32) -> String {
+    let (line, column) = file.line_column(offset);
+    format!("{line}:{column}")
+}
+
+/// The start of a piece of source, on one line.
+fn excerpt(file: File, span: Span) -> String {
+    const LONGEST: usize = 72;
+    let text = file.text().get(span.range()).unwrap_or_default();
+    let start = String::from_utf8_lossy(&text[..text.len().min(4 * LONGEST)]);
+    let shown: String = start.lines().next().unwrap_or_default().chars().take(LONGEST).collect();
+    if shown.len() < text.len() { shown + "…" } else { shown }
+}
+
+fn kind_name(kind: ObjectKind) -> &'static str {
+    match kind {
+        ObjectKind::Const => "const",
+        ObjectKind::Var => "var",
+        ObjectKind::Field => "field",
+        ObjectKind::Func | ObjectKind::Method => "func",
+        ObjectKind::Type => "type",
+        ObjectKind::Package => "package",
+        ObjectKind::Label => "label",
+        ObjectKind::Builtin => "builtin",
+        ObjectKind::Nil => "nil",
+    }
+}
+
+fn joined(items: impl IntoIterator<Item = impl ToString>, separator: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+}
