@@ -73,7 +73,7 @@ impl<'p> Describer<'p> {
             "type": ty.map(|ty| self.ty(ty)),
             "underlying": ty.filter(|&ty| ty.underlying() != ty).map(|ty| self.ty(ty.underlying())),
             "value": node.value().map(|value| if self.full_paths { value.go_syntax() } else { value.to_string() }),
-            "size": ty.filter(|ty| !ty.is_generic() && ty.signature().is_none()).and_then(Type::size),
+            "size": ty.filter(|ty| !ty.is_generic() && ty.signature().is_none() && set.is_none()).and_then(Type::size),
             "object": node.object().map(|object| self.object(object)),
             "selection": selection,
             "type_set": set.map(|set| self.terms(&set)),
@@ -159,7 +159,7 @@ fn write_answer(node: Node, answer: &Value, out: &mut dyn Write) -> io::Result<(
     let rows = [
         ("object", text(&object["declaration"])),
         ("declared", text(&object["position"])),
-        ("doc", text(&object["doc"])),
+        ("doc", text(&object["doc"]).split("\n\n").take(1).collect()),
         ("selects", selects.unwrap_or_default()),
         ("type", text(&answer["type"])),
         ("underlying", text(&answer["underlying"])),

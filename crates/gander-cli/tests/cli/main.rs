@@ -2,6 +2,7 @@
 
 mod check;
 mod formats;
+mod inspect;
 mod list;
 
 use std::fs;

@@ -27,8 +27,14 @@ impl<'p> Node<'p> {
         self.file
     }
 
+    /// It lies within that of its parent, and overlaps no sibling.
     pub fn span(self) -> Span {
-        self.syntax.span(self.tree())
+        let span = self.syntax.span(self.tree());
+        let (Syntax::Expr(id), Some(Expr::FuncType { .. })) = (self.syntax, self.as_expr()) else { return span };
+        // In a declaration, the keyword is parted from the parameters by other nodes, which must not be covered.
+        let params = self.tree()[id].anchor;
+        let before = self.file.text().get(span.start as usize..params as usize);
+        if before.is_some_and(|text| text.trim_ascii() != b"func") { Span::new(params, span.end) } else { span }
     }
 
     /// Where it starts, for people to read.
@@ -98,7 +104,7 @@ impl<'p> Node<'p> {
 
     /// What is known about it, if it is an expression or a type.
     pub fn expression(self) -> Option<Expression<'p>> {
-        self.as_expr().and_then(|_| self.file.expression_at(self.span()))
+        self.as_expr().and_then(|_| self.file.expression_at(self.syntax.span(self.tree())))
     }
 
     /// The type of an expression or of an identifier's object, or the type that the node spells.
