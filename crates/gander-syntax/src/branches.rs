@@ -8,7 +8,8 @@
 use rustc_hash::FxHashMap;
 
 use crate::ast::*;
-use crate::error::Errors;
+use crate::error::SyntaxErrorKind::*;
+use crate::error::{Errors, SyntaxErrorKind};
 use crate::print::exprs_string;
 use crate::{List, Span, Symbol, SyntaxError, Tree};
 
@@ -138,12 +139,17 @@ impl Checker<'_> {
         label.used |= !arrivals.is_empty();
         if label.ident != ident {
             let first = label.ident.start;
-            self.report(ident.span(), format!("label {name} already defined"), Some(first));
+            self.report(DuplicateLabel, ident.span(), format!("label {name} already defined"), Some(first));
         }
         let Some(declaration) = scope.last_declaration else { return };
         for goto in arrivals.into_iter().filter(|goto| goto.start < self.tree[declaration].span.start) {
             let (variables, offset) = self.declared_by(declaration);
-            self.report(goto.span(), format!("goto {name} jumps over declaration of {variables}"), Some(offset));
+            self.report(
+                JumpOverDecl,
+                goto.span(),
+                format!("goto {name} jumps over declaration of {variables}"),
+                Some(offset),
+            );
         }
     }
 
@@ -170,7 +176,12 @@ impl Checker<'_> {
         let tree = self.tree;
         let keyword = if kind == BranchKind::Break { "break" } else { "continue" };
         let Some(label) = self.use_label(target) else {
-            return self.report(target.span(), format!("{keyword} label not defined: {}", target.name), None);
+            return self.report(
+                UndeclaredLabel,
+                target.span(),
+                format!("{keyword} label not defined: {}", target.name),
+                None,
+            );
         };
         let fits = match tree[label.stmt].kind {
             Stmt::For { .. } | Stmt::Range { .. } => true,
@@ -178,7 +189,7 @@ impl Checker<'_> {
             _ => false,
         };
         if !fits || !contains(tree[label.stmt].span, target) {
-            self.report(target.span(), format!("invalid {keyword} label {}", target.name), None);
+            self.report(MisplacedLabel, target.span(), format!("invalid {keyword} label {}", target.name), None);
         }
     }
 
@@ -192,7 +203,12 @@ impl Checker<'_> {
             Fallthrough if place == Place::EndOfFinalCase => "cannot fallthrough final case in switch",
             _ => return,
         };
-        self.report(span, message.into(), None);
+        let kind = match kind {
+            Break => MisplacedBreak,
+            Continue => MisplacedContinue,
+            _ => MisplacedFallthrough,
+        };
+        self.report(kind, span, message.into(), None);
     }
 
     fn finish(mut self) {
@@ -201,15 +217,17 @@ impl Checker<'_> {
         for goto in lost {
             let name = goto.name;
             match self.use_label(goto).map(|label| label.scope.start) {
-                None => self.report(goto.span(), format!("label {name} not defined"), None),
-                block => self.report(goto.span(), format!("goto {name} jumps into block starting"), block),
+                None => self.report(UndeclaredLabel, goto.span(), format!("label {name} not defined"), None),
+                block => {
+                    self.report(JumpIntoBlock, goto.span(), format!("goto {name} jumps into block starting"), block)
+                }
             }
         }
         let mut unused: Vec<Ident> =
             self.labels.values().filter(|label| !label.used).map(|label| label.ident).collect();
         unused.sort_unstable_by_key(|label| label.start);
         for label in unused {
-            self.report(label.span(), format!("label {} defined and not used", label.name), None);
+            self.report(UnusedLabel, label.span(), format!("label {} defined and not used", label.name), None);
         }
     }
 
@@ -220,8 +238,8 @@ impl Checker<'_> {
         Some(label)
     }
 
-    fn report(&mut self, span: Span, message: String, related: Option<u32>) {
-        self.errors.push(SyntaxError { span, message, related });
+    fn report(&mut self, kind: SyntaxErrorKind, span: Span, message: String, related: Option<u32>) {
+        self.errors.push(SyntaxError { kind, span, message, related });
     }
 }
 

@@ -5,15 +5,38 @@ use crate::{LineMap, Span};
 /// An error in the compiler's words. The compiler's position is `span.start`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SyntaxError {
+    pub kind: SyntaxErrorKind,
     pub span: Span,
     pub message: String,
     /// The offset of another place, which the compiler names after the message. See [`SyntaxError::full_message`].
     pub related: Option<u32>,
 }
 
+/// Sets apart the errors that are not about how the text is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SyntaxErrorKind {
+    Malformed,
+    /// The file is too large, or nested too deeply.
+    Limit,
+    DuplicateLabel,
+    UndeclaredLabel,
+    UnusedLabel,
+    /// The label of a `break` or `continue` is not that of a fitting statement around it.
+    MisplacedLabel,
+    MisplacedBreak,
+    MisplacedContinue,
+    MisplacedFallthrough,
+    JumpIntoBlock,
+    JumpOverDecl,
+}
+
 impl SyntaxError {
     pub(crate) fn new(span: Span, message: impl Into<String>) -> SyntaxError {
-        SyntaxError { span, message: message.into(), related: None }
+        SyntaxError { kind: SyntaxErrorKind::Malformed, span, message: message.into(), related: None }
+    }
+
+    pub(crate) fn limit(span: Span, message: String) -> SyntaxError {
+        SyntaxError { kind: SyntaxErrorKind::Limit, ..SyntaxError::new(span, message) }
     }
 
     /// Whether it is an error of grammar. After any other, the compiler still checks types.

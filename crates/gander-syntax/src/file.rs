@@ -90,7 +90,7 @@ fn with_workspace<R>(work: impl FnOnce(&mut Workspace) -> R) -> R {
 pub fn parse_file(source: &[u8], options: &Options) -> File {
     if source.len() > MAX_FILE_SIZE {
         let message = format!("file is too large: the limit is {} MiB", MAX_FILE_SIZE >> 20);
-        return File { errors: vec![SyntaxError::new(Span::at(0), message)], ..File::default() };
+        return File { errors: vec![SyntaxError::limit(Span::at(0), message)], ..File::default() };
     }
     let file = with_workspace(|Workspace { tree, open_lists }| {
         let file = Parser::run(source, 0, options, tree, open_lists, Parser::file);

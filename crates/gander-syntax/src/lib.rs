@@ -40,7 +40,7 @@ mod walk;
 
 pub use ast::{BinaryOp, UnaryOp};
 pub use directive::{Linkname, Verb};
-pub use error::SyntaxError;
+pub use error::{SyntaxError, SyntaxErrorKind};
 pub use file::{File, MAX_FILE_SIZE, MAX_NESTING, Options, parse_body, parse_file};
 pub use line_map::{LineDirective, LineMap, Position};
 pub use print::expr_string;

@@ -65,7 +65,7 @@ codes! {
     InvalidSelectCase InvalidSend InvalidShiftCount InvalidShiftOperand InvalidSliceExpr InvalidStructLit
     InvalidSyntaxTree InvalidTypeArg InvalidTypeCycle InvalidTypeSwitch InvalidUnion InvalidUnsafeAdd
     InvalidUnsafeSlice InvalidUnsafeSliceData InvalidUnsafeString InvalidUntypedConversion JumpIntoBlock
-    JumpOverDecl MismatchedPkgName MismatchedTypes MisplacedBreak MisplacedConstraintIface MisplacedContinue
+    JumpOverDecl MismatchedTypes MisplacedBreak MisplacedConstraintIface MisplacedContinue
     MisplacedFallthrough MisplacedLabel MisplacedTypeParam MissingFieldOrMethod MissingInitBody MissingLitField
     MissingLitKey MissingReturn MixedStructLit NoNewVar NonNumericIncDec NonSliceableOperand NonVariadicDotDotDot
     NotAGenericType NotAType NotAnExpr NumericOverflow OutOfScopeResult OversizeArrayLit RepeatedDecl
@@ -120,7 +120,7 @@ mod tests {
             let page = code.explanation();
             assert!(page.summary.ends_with('.') && !page.summary.contains('\n'), "{code}");
             assert!(page.text.ends_with('.') && !page.text.contains("```"), "{code}");
-            if !matches!(code, Code::MismatchedPkgName | Code::LimitExceeded) {
+            if code != Code::LimitExceeded {
                 assert_ne!(page.failing, page.mended, "{code}");
                 for file in [page.failing, page.mended] {
                     assert!(file.contains("package ") && file.ends_with('\n') && !file.contains("```"), "{code}");

@@ -234,7 +234,9 @@ impl<'a> Parser<'a> {
     #[inline(never)]
     fn nested_with_checks<R>(&mut self, production: impl FnOnce(&mut Self) -> R) -> R {
         if self.depth > MAX_NESTING {
-            self.error(format!("nesting is too deep: the limit is {MAX_NESTING} levels"));
+            let message = format!("nesting is too deep: the limit is {MAX_NESTING} levels");
+            self.scanner.errors.in_text += 1;
+            self.scanner.errors.push(crate::SyntaxError::limit(self.scanner.span(), message));
             self.scanner.errors.closed = true;
             self.scanner.jump_to_end();
         }

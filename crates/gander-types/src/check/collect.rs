@@ -239,10 +239,9 @@ impl ConstLine<'_> {
 }
 
 pub(super) fn validate(m: &Model, job: &Job) {
-    let name = job.outline.files.iter().find_map(|file| file.parsed.syntax.package).map(|name| name.name);
     for file in &job.outline.files {
         let cx = Checker::new(m, job.package, file, None);
-        cx.validate_package_clause(name);
+        cx.validate_package_clause();
         cx.validate_imports();
         file.parsed.syntax.decls.iter().for_each(|decl| cx.validate_decl(decl.kind));
     }
@@ -278,12 +277,10 @@ fn special_function_code(name: Symbol) -> Code {
 }
 
 impl Checker<'_> {
-    fn validate_package_clause(&self, expected: Option<Symbol>) {
-        let (Some(name), Some(expected)) = (self.file.parsed.syntax.package, expected) else { return };
+    fn validate_package_clause(&self) {
+        let Some(name) = self.file.parsed.syntax.package else { return };
         if name.name.is_blank() {
             report!(self, name, BlankPkgName, "invalid package name _");
-        } else if name.name != expected {
-            report!(self, name, MismatchedPkgName, "package {}; expected package {}", name.name, expected);
         }
         if let Some(minor) = self.file.parsed.syntax.go_version.filter(|&minor| minor > self.m.release) {
             report!(self, name, TooNew, "file requires newer Go version go1.{}", minor as usize);

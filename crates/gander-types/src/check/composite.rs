@@ -44,12 +44,12 @@ impl Filled {
 
 /// The constants seen among map keys or switch cases. Equal values of different types are different.
 #[derive(Default)]
-pub(super) struct Constants(FxHashMap<Key, SmallVec<[(TypeId, ExprId); 1]>>);
+pub(super) struct Constants(FxHashMap<(Key, u64), SmallVec<[(TypeId, ExprId); 1]>>);
 
 impl Constants {
     /// Adds `x`, unless it repeats an expression: then that is returned.
     pub fn insert(&mut self, m: &Model, key: Key, x: Operand) -> Option<ExprId> {
-        let equal = self.0.entry(key).or_default();
+        let equal = self.0.entry((key, m.fingerprint(x.ty))).or_default();
         let earlier = equal.iter().find(|(ty, _)| m.identical(*ty, x.ty)).map(|&(_, expr)| expr);
         equal.extend(earlier.is_none().then_some((x.ty, x.expr)));
         earlier
@@ -136,13 +136,13 @@ impl Checker<'_> {
             Expr::Composite { ty: None, .. } => {
                 self.nested(|cx| cx.composite(expr, Some(ty))).and_then(|x| self.finish(x))
             }
-            _ => self.single_for(expr, self.widened_target(ty), || "element".into()),
+            _ => self.single_for(expr, self.widened_target(ty), || purpose.into()),
         };
         self.assign(x?, ty, purpose)
     }
 
     fn field_value(&mut self, expr: ExprId, ty: Option<TypeId>) -> Checked<Operand> {
-        self.single_for(expr, ty.and_then(|ty| self.widened_target(ty)), || "field".into())
+        self.single_for(expr, ty.and_then(|ty| self.widened_target(ty)), || "struct literal".into())
     }
 
     fn report_mixture(&self, element: ExprId) {

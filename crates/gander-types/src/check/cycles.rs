@@ -311,11 +311,11 @@ impl<'a> Checker<'a> {
                 Ok(())
             }
             Type::Named(named) if named.package != self.package && named.origin.is_none() => Ok(()),
-            Type::Named(named) => self.search_definition(ty, named, state),
+            Type::Named(named) => crate::deeper(|| self.search_definition(ty, named, state)),
             Type::Param(param) => {
                 let generic = state.nest.last().and_then(|enclosing| self.m.named(enclosing.ty));
                 match generic.filter(|generic| generic.params.contains(&ty)) {
-                    Some(generic) => self.search_argument(generic, param.index, state),
+                    Some(generic) => crate::deeper(|| self.search_argument(generic, param.index, state)),
                     None => Ok(()),
                 }
             }

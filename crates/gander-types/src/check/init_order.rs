@@ -29,11 +29,12 @@ pub(super) fn order(m: &Model, job: &Job) -> Option<PackageFacts> {
     let values =
         || graph.nodes().filter(|&node| is_value(&objects[node as usize]) && !graph.successors(node).is_empty());
     let components = graph.components(values());
-    let has_cycle = values()
-        .any(|node| graph.successors(node).iter().any(|&next| components[next as usize] == components[node as usize]));
+    let is_cyclic =
+        |&node: &u32| graph.successors(node).iter().any(|&next| components[next as usize] == components[node as usize]);
+    let cyclic: Vec<u32> = values().filter(is_cyclic).collect();
     let dependencies = Dependencies { job, objects, graph, components };
-    if has_cycle {
-        dependencies.report_cycles(m);
+    if !cyclic.is_empty() {
+        dependencies.report_cycles(m, cyclic);
     }
     job.recording.then(|| PackageFacts {
         init_order: dependencies.initializers(&references),
@@ -105,8 +106,16 @@ impl Dependencies<'_> {
 
     /// Where nothing is ready, the compiler goes on with what waits for the fewest others,
     /// constants first, and reports the cycle that it is on.
-    fn report_cycles(&self, m: &Model) {
-        let values = self.graph.nodes().filter(|&node| is_value(&self.objects[node as usize]));
+    fn report_cycles(&self, m: &Model, mut pending: Vec<u32>) {
+        // Only what a value on a cycle waits for has a bearing on that.
+        let mut relevant = vec![false; self.objects.len()];
+        while let Some(node) = pending.pop() {
+            if !std::mem::replace(&mut relevant[node as usize], true) {
+                pending.extend(self.graph.successors(node));
+            }
+        }
+        let values =
+            self.graph.nodes().filter(|&node| relevant[node as usize] && is_value(&self.objects[node as usize]));
         let edges: Vec<_> = values
             .clone()
             .flat_map(|value| self.awaited_values(value).into_iter().map(move |awaited| (awaited, value)))

@@ -10,7 +10,7 @@ use gander_syntax::{Span, ast};
 use super::cycles::Path;
 use super::deferred::Deferred;
 use super::instantiation_cycles::Instantiation;
-use super::late::Stage;
+use super::late::{CycleSearch, Stage};
 use super::outline::Outline;
 use super::scope::Local;
 use crate::Diagnostic;
@@ -25,6 +25,7 @@ pub(crate) struct Job<'a> {
     pub(super) declaring: bool,
     pub(super) findings: RefCell<Findings>,
     pub(super) path: RefCell<Path>,
+    pub(super) cycle_search: RefCell<CycleSearch>,
     /// Checks that wait until types are complete, each with the index of its file.
     pub(super) deferred: RefCell<Vec<(u32, Deferred)>>,
     /// Bodies that were met in package-level declarations.
@@ -87,6 +88,7 @@ impl<'a> Job<'a> {
             declaring: false,
             findings: Findings::new(outline.files.len(), recording).into(),
             path: path.into(),
+            cycle_search: RefCell::default(),
             deferred: RefCell::default(),
             bodies: RefCell::default(),
         }

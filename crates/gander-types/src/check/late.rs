@@ -76,7 +76,7 @@ pub(super) fn check_package(m: &Model, job: &Job, build: Build) {
 
 /// Searches for interfaces that reach themselves without passing a defined type.
 #[derive(Default)]
-struct CycleSearch {
+pub(super) struct CycleSearch {
     /// True while a type is being searched, or if it led to a cycle.
     open: FxHashMap<TypeId, bool>,
 }
@@ -110,7 +110,7 @@ impl Checker<'_> {
 
     pub(super) fn check_anonymous_cycle(&self, written: ExprId, ty: TypeId) {
         if let Some(job) = self.job
-            && CycleSearch::default().finds_cycle(self.m, ty)
+            && job.cycle_search.borrow_mut().finds_cycle(self.m, ty)
         {
             job.findings.borrow_mut().circular_interfaces.push((self.file.id, self.tree[written].span, ty));
         }
@@ -352,12 +352,15 @@ impl Checker<'_> {
     fn check_storage(&self, id: ObjectId) {
         let (object, ty) = (&self.members.objects[id.index as usize], self.m.object_type(id));
         let at = (object.place, object.name);
-        if object.name.is_blank() {
+        if object.name.is_blank() || self.m.is_generic(ty) {
         } else if self.m.as_struct(ty).is_some_and(|_| self.exceeds(ty, self.m.target.max_size - 1)) {
             self.report_late(Stage::Lowering, at, Code::TypeTooLarge, message!("type {} too large", ty));
         } else if object.kind == ObjectKind::Var && self.exceeds(ty, MAX_SYMBOL) {
-            let (package, size) =
-                (self.m.package(self.package).info.name, self.m.layout(ty).ok().and_then(|layout| layout.size));
+            let info = &self.m.package(self.package).info;
+            let (package, size) = (
+                if info.name == Symbol::MAIN { "main".into() } else { info.path.clone() },
+                self.m.layout(ty).ok().and_then(|layout| layout.size),
+            );
             let message = message!(
                 "{}.{}: symbol too large ({} bytes > {} bytes)",
                 package,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use gander_syntax::ast::Body as BodySyntax;
-use gander_syntax::{File, Options, Symbol, SyntaxError, Tree, parse_body, parse_file, quote};
+use gander_syntax::{File, Options, Symbol, SyntaxError, SyntaxErrorKind, Tree, parse_body, parse_file, quote};
 
 use super::cycles::{self, Path};
 use super::job::{Body, Findings, Job};
@@ -194,13 +194,29 @@ fn syntax_errors(outline: &Outline, malformed: &[u32]) -> (Vec<Diagnostic>, bool
             .contains(index)
             .then(|| parse_file(&parsed.text, &Options { skip_bodies: false, ..parsed.options }));
         let syntax = whole.as_ref().unwrap_or(&parsed.syntax);
-        errors.extend(syntax.errors.iter().map(|error| syntax_error(*id, error, Code::Syntax)));
+        errors.extend(syntax.errors.iter().map(|error| syntax_error(*id, error, code_of(error.kind))));
         stopped |= stops_the_compiler(syntax);
         if syntax.broken_package_clause {
             break;
         }
     }
     (errors, stopped)
+}
+
+fn code_of(kind: SyntaxErrorKind) -> Code {
+    match kind {
+        SyntaxErrorKind::Malformed => Code::Syntax,
+        SyntaxErrorKind::Limit => Code::LimitExceeded,
+        SyntaxErrorKind::DuplicateLabel => Code::DuplicateLabel,
+        SyntaxErrorKind::UndeclaredLabel => Code::UndeclaredLabel,
+        SyntaxErrorKind::UnusedLabel => Code::UnusedLabel,
+        SyntaxErrorKind::MisplacedLabel => Code::MisplacedLabel,
+        SyntaxErrorKind::MisplacedBreak => Code::MisplacedBreak,
+        SyntaxErrorKind::MisplacedContinue => Code::MisplacedContinue,
+        SyntaxErrorKind::MisplacedFallthrough => Code::MisplacedFallthrough,
+        SyntaxErrorKind::JumpIntoBlock => Code::JumpIntoBlock,
+        SyntaxErrorKind::JumpOverDecl => Code::JumpOverDecl,
+    }
 }
 
 pub(super) fn syntax_error(file: FileId, error: &SyntaxError, code: Code) -> Diagnostic {
@@ -214,7 +230,9 @@ pub(super) fn syntax_error(file: FileId, error: &SyntaxError, code: Code) -> Dia
 
 /// The compiler goes on to check types after a bad literal or label, but not after an error of grammar.
 pub(super) fn stops_the_compiler(file: &File) -> bool {
-    file.broken_package_clause || file.package.is_none() || file.errors.iter().any(SyntaxError::is_grammatical)
+    file.broken_package_clause
+        || file.package.is_none()
+        || file.errors.iter().any(|error| error.is_grammatical() || error.kind == SyntaxErrorKind::Limit)
 }
 
 /// Spec: <https://go.dev/ref/spec#Import_declarations>

@@ -112,26 +112,26 @@ impl Checker<'_> {
             Type::Basic(basic) if basic.is(Class::INTEGER) => since(22).map(|()| Yielded::from_slice(&[ty]))?,
             Type::Signature(iterator) => {
                 since(23)?;
-                self.yielded_by_function(ty, iterator)?
+                self.yielded_by_function(iterator)?
             }
             _ => return Err(None),
         })
     }
 
-    fn yielded_by_function(&self, ty: TypeId, iterator: &Signature) -> Result<Yielded, Message> {
+    fn yielded_by_function(&self, iterator: &Signature) -> Result<Yielded, Message> {
         let wrong = |why: Message| message!("func must be func(yield func(...) bool): {}", why);
-        let callback = match (iterator.params(), iterator.results()) {
+        let callback_type = match (iterator.params(), iterator.results()) {
             ([param], []) => {
                 self.m.common_under(param.ty).map_err(|cause| wrong(message!("in yield type, {}", cause)))?
             }
             ([_], _) => return Err(wrong(message!("unexpected results"))),
             _ => return Err(wrong(message!("wrong argument count"))),
         };
-        let callback = self.m.as_signature(callback).ok_or_else(|| wrong(message!("argument is not func")))?;
+        let callback = self.m.as_signature(callback_type).ok_or_else(|| wrong(message!("argument is not func")))?;
         Err(match (callback.params(), callback.results()) {
             ([_, _, _, ..], _) => wrong(message!("yield func has too many parameters")),
             (_, [result]) if self.m.identical(result.ty, TypeId::BOOL) && callback.variadic && self.release() >= 27 => {
-                message!("yield func of type {} cannot be variadic", ty)
+                message!("yield func of type {} cannot be variadic", callback_type)
             }
             (params, [result]) if self.m.identical(result.ty, TypeId::BOOL) => {
                 return Ok(params.iter().map(|param| param.ty).collect());

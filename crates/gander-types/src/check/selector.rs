@@ -143,11 +143,11 @@ impl Checker<'_> {
         };
         report!(self, at, MissingFieldOrMethod, "{}.{} undefined ({})", x.expr, name, why);
         self.help(|| {
-            let visible = m
-                .all_members(x.ty, true)
-                .into_iter()
-                .filter(|member| member.name.is_exported() || member.package == self.package);
-            near_name(name, visible.map(|member| member.name)).filter(|_| alike.is_none())
+            let visible = |&(package, name): &(PackageId, Symbol)| name.is_exported() || package == self.package;
+            let names = m.member_names(x.ty).into_iter().filter(visible).map(|(_, name)| name);
+            let exists =
+                |help: &Help| matches!(*help, Help::NearName(near) if m.lookup(x.ty, true, self.package, near).is_ok());
+            near_name(name, names).filter(exists).filter(|_| alike.is_none())
         });
         Reported
     }

@@ -142,7 +142,7 @@ impl Checker<'_> {
         let shape = channel.ok().and_then(|channel| self.m.common_under(channel.ty).ok()).map(|ty| self.m.get(ty));
         let target =
             if let Some(&crate::model::Type::Chan { elem, .. }) = shape { self.widened_target(elem) } else { None };
-        let value = self.single_for(value, target, || "channel element".into())?;
+        let value = self.single_for(value, target, || "send".into())?;
         let elem = self.channel_element(stmt, channel?, ChanDir::Send)?;
         self.assign(value, elem, "send").map(|_| ())
     }

@@ -135,6 +135,13 @@ impl Model<'_> {
         Identity { model: self, with_tags, pairs: Pairs::default() }.parts(x, y)
     }
 
+    /// A number that is equal for identical types.
+    pub(crate) fn fingerprint(&self, ty: TypeId) -> u64 {
+        let mut state = FxHasher::default();
+        self.hash_type(ty, &mut 64, &mut state);
+        state.finish()
+    }
+
     /// Feeds `state` something that is equal for identical types, spending at most `budget` steps.
     fn hash_type(&self, ty: TypeId, budget: &mut u32, state: &mut FxHasher) {
         let Some(rest) = budget.checked_sub(1) else { return };
@@ -147,7 +154,12 @@ impl Model<'_> {
             Type::Array { len, .. } => len.hash(state),
             Type::Named(named) => named.origin.unwrap_or(ty).hash(state),
             Type::Struct(fields) => fields.fields.iter().for_each(|field| (field.name, &field.tag).hash(state)),
-            Type::Interface(_) => return self.type_set(ty).methods.iter().for_each(|method| method.name.hash(state)),
+            Type::Interface(_) => {
+                return self.type_set(ty).methods.iter().for_each(|method| {
+                    method.name.hash(state);
+                    self.hash_type(method.ty, budget, state);
+                });
+            }
             Type::Param(_) => ty.hash(state),
             _ => {}
         }
@@ -170,9 +182,7 @@ impl<V> Default for TypeMap<V> {
 impl<V: Copy> TypeMap<V> {
     /// Adds an entry, unless there is one for an identical type: then its value is returned.
     pub fn insert(&mut self, model: &Model, ty: TypeId, value: V) -> Option<V> {
-        let mut state = FxHasher::default();
-        model.hash_type(ty, &mut 64, &mut state);
-        let bucket = self.0.entry(state.finish()).or_default();
+        let bucket = self.0.entry(model.fingerprint(ty)).or_default();
         let earlier = bucket.iter().find(|(other, _)| model.identical(*other, ty)).map(|&(_, value)| value);
         if earlier.is_none() {
             bucket.push((ty, value));

@@ -3,10 +3,10 @@
 //! Spec: <https://go.dev/ref/spec#Selectors>
 
 use gander_syntax::Symbol;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::{Model, Named, ObjectId, ObjectKind, PackageId, Place, Substitution, Type, TypeId, TypeMap};
+use super::{Model, Named, ObjectId, ObjectKind, PackageId, Place, Substitution, Type, TypeId};
 
 /// A field or method, as seen from the type in which the search began.
 #[derive(Clone, Copy, Debug)]
@@ -52,6 +52,9 @@ enum Wanted {
     Like(Symbol),
 }
 
+/// Up to this many embedded types, scanning beats hashing.
+const SCANNED: usize = 8;
+
 /// A type whose members are promoted.
 #[derive(Clone, Copy)]
 struct Embedded {
@@ -64,7 +67,10 @@ struct Embedded {
 }
 
 pub(crate) fn equal_ignoring_case(a: Symbol, b: Symbol) -> bool {
-    a == b || a.as_str().chars().flat_map(char::to_lowercase).eq(b.as_str().chars().flat_map(char::to_lowercase))
+    match (a.as_str(), b.as_str()) {
+        (a, b) if a.is_ascii() && b.is_ascii() => a.eq_ignore_ascii_case(b),
+        (a, b) => a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase)),
+    }
 }
 
 impl<'w> Model<'w> {
@@ -111,8 +117,8 @@ impl<'w> Model<'w> {
         if name.is_blank() || root.indirect && self.is_interface_or_param(root.ty) {
             return Err(Missing::Absent);
         }
-        let mut reached: SmallVec<[Embedded; 8]> = SmallVec::from_slice(&[root]);
-        let (mut level, mut seen) = (0..1, TypeMap::default());
+        let mut reached: SmallVec<[Embedded; SCANNED]> = SmallVec::from_slice(&[root]);
+        let (mut level, mut seen) = (0..1, FxHashMap::default());
         while !level.is_empty() {
             let mut hits = level.clone().filter_map(|at| Some((at, self.own_member(reached[at].ty, wanted)?)));
             if let Some((at, member)) = hits.next() {
@@ -138,40 +144,30 @@ impl<'w> Model<'w> {
     }
 
     /// Adds the types embedded in `reached[at]` to the level that starts at `next_level`.
+    ///
+    /// The instances of a generic type all have the same names, so they count as one type. That ends
+    /// the search where they grow for ever, as in `type T[P any] struct{ *T[[]P] }`.
     fn reach_embedded(
         &self,
         at: usize,
         next_level: usize,
-        reached: &mut SmallVec<[Embedded; 8]>,
-        seen: &mut TypeMap<usize>,
+        reached: &mut SmallVec<[Embedded; SCANNED]>,
+        seen: &mut FxHashMap<TypeId, usize>,
     ) {
+        let declared = |ty| self.named(self.unalias(ty)).and_then(|named| named.origin).unwrap_or(self.unalias(ty));
         let outer = reached[at];
         let fields = self.as_struct(outer.ty).map_or(&[][..], |fields| &fields.fields);
         for (field, index) in fields.iter().zip(0..).filter(|(field, _)| field.embedded) {
             let (ty, pointer) = self.strip_pointer(field.ty);
-            let earlier = match reached.len() {
-                // Scanning beats hashing for the usual few.
-                0..8 => reached.iter().position(|other| self.identical(other.ty, ty)),
-                _ => reached[..8]
-                    .iter()
-                    .position(|other| self.identical(other.ty, ty))
-                    .or_else(|| seen.insert(self, ty, reached.len())),
-            };
-            match earlier {
-                Some(earlier) => reached[earlier].repeated |= earlier >= next_level,
-                None if self.embeds_own_origin(ty, at, reached) => {}
-                None => {
+            let (key, next) = (declared(ty), reached.len());
+            let scanned = reached.iter().take(SCANNED).position(|other| declared(other.ty) == key);
+            match scanned.unwrap_or_else(|| if next < SCANNED { next } else { *seen.entry(key).or_insert(next) }) {
+                earlier if earlier < next => reached[earlier].repeated |= earlier >= next_level,
+                _ => {
                     reached.push(Embedded { ty, via: Some((at, index)), indirect: outer.indirect || pointer, ..outer })
                 }
             }
         }
-    }
-
-    /// Whether `ty` continues a run of ever larger instances, as in `type T[P any] struct{ *T[[]P] }`.
-    fn embeds_own_origin(&self, ty: TypeId, at: usize, reached: &[Embedded]) -> bool {
-        let origin = |ty| self.named(self.unalias(ty)).and_then(|named| named.origin);
-        let ancestors = std::iter::successors(Some(at), |&at| reached[at].via.map(|(parent, _)| parent));
-        origin(ty).is_some() && ancestors.filter(|&at| origin(reached[at].ty) == origin(ty)).count() >= 4
     }
 
     /// A member that `ty` has without promotion.
@@ -254,8 +250,15 @@ impl<'w> Model<'w> {
 
     /// Every field and method that a selector could reach from `ty`, shallowest first.
     pub fn all_members(&self, ty: TypeId, addressable: bool) -> Vec<Member> {
+        let (names, mut listed) = (self.member_names(ty), FxHashSet::default());
+        let found = names.into_iter().filter_map(|(package, name)| self.lookup(ty, addressable, package, name).ok());
+        found.filter(|member| listed.insert((member.name, member.place))).collect()
+    }
+
+    /// The names of the fields and methods of `ty` and of what it embeds, hidden and ambiguous ones too.
+    pub(crate) fn member_names(&self, ty: TypeId) -> Vec<(PackageId, Symbol)> {
         let root = Embedded { ty: self.pointee(ty).unwrap_or(ty), via: None, indirect: false, repeated: false };
-        let (mut reached, mut seen) = (SmallVec::from_slice(&[root]), TypeMap::default());
+        let (mut reached, mut seen) = (SmallVec::from_slice(&[root]), FxHashMap::default());
         let mut names: Vec<(PackageId, Symbol)> = Vec::new();
         let mut at = 0;
         while let Some(&Embedded { ty, .. }) = reached.get(at) {
@@ -275,9 +278,7 @@ impl<'w> Model<'w> {
             self.reach_embedded(at, 0, &mut reached, &mut seen);
             at += 1;
         }
-        let mut listed = FxHashSet::default();
-        let found = names.into_iter().filter_map(|(package, name)| self.lookup(ty, addressable, package, name).ok());
-        found.filter(|member| listed.insert((member.name, member.place))).collect()
+        names
     }
 }
 

@@ -13,6 +13,8 @@ pub(super) struct Memo {
     pub members: Cache<(TypeId, PackageId, Symbol), Member>,
     /// Types, and interfaces whose methods they have.
     pub implemented: Cache<(TypeId, TypeId), ()>,
+    /// Structs that are comparable.
+    pub comparable: Cache<TypeId, ()>,
     pub layouts: FxHashMap<TypeId, Result<Layout, Unsized>>,
 }
 

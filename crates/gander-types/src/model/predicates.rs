@@ -212,7 +212,18 @@ impl<'w> Model<'w> {
     /// Spec: <https://go.dev/ref/spec#Comparison_operators>
     #[inline]
     pub fn is_comparable(&self, ty: TypeId) -> bool {
-        self.comparable_among(ty, false, &mut FxHashSet::default())
+        let search = || self.comparable_among(ty, false, &mut FxHashSet::default());
+        if self.as_struct(ty).is_none() {
+            return search();
+        }
+        if self.memo.borrow().comparable.get(ty).is_some() {
+            return true;
+        }
+        let (comparable, certain) = self.certainly(search);
+        if comparable && certain {
+            self.memo.borrow_mut().comparable.insert(ty, ());
+        }
+        comparable
     }
 
     /// Whether `==` is allowed and can never panic.

@@ -111,6 +111,14 @@ impl<'w> Model<'w> {
         }
     }
 
+    /// An instance inside another of the same generic type is a cycle, even if each is larger than the last.
+    fn embedded_set(&self, ty: TypeId) -> Cow<'w, TypeSet> {
+        match self.named(self.unalias(ty)).and_then(|named| named.origin) {
+            Some(origin) => self.once(Task::TypeSet(origin), || self.type_set(ty)).unwrap_or_default(),
+            None => self.type_set(ty),
+        }
+    }
+
     /// What is wrong with the interface `id`.
     pub(crate) fn interface_faults(&self, id: TypeId, interface: &Interface) -> Vec<SetFault> {
         let mut faults = Vec::new();
@@ -127,7 +135,7 @@ impl<'w> Model<'w> {
                 _ if self.is_endless(ty) || self.under(ty) == TypeId::INVALID => continue,
                 _ if interface.methods_only && !self.is_interface(ty) => continue,
                 Type::Interface(_) => {
-                    let inner = self.type_set(ty);
+                    let inner = self.embedded_set(ty);
                     methods.extend(inner.methods.iter().map(|&method| (method, Some(element))));
                     set.comparable |= inner.comparable;
                     inner.terms.clone()
@@ -168,7 +176,7 @@ impl<'w> Model<'w> {
         for &term in written {
             let under = self.under(term.ty);
             if self.is_interface(under) && !self.is_endless(term.ty) {
-                self.type_set(under).terms.as_ref()?.iter().for_each(|&inner| self.add_term(&mut union, inner));
+                self.embedded_set(term.ty).terms.as_ref()?.iter().for_each(|&inner| self.add_term(&mut union, inner));
             } else if under != TypeId::INVALID && (!term.tilde || self.identical(term.ty, under)) {
                 self.add_term(&mut union, term);
             }

@@ -31,7 +31,8 @@ pub(crate) struct Unifier<'m> {
     /// How the parts of the types at hand are compared.
     inner: Strictness,
     depth: u32,
-    pairs: Pairs,
+    /// For each strictness.
+    pairs: [Pairs; 3],
 }
 
 impl Comparison for Unifier<'_> {
@@ -58,7 +59,7 @@ impl<'m> Unifier<'m> {
             by_methods,
             inner: Strictness::Exact,
             depth: 0,
-            pairs: Pairs::default(),
+            pairs: Default::default(),
         }
     }
 
@@ -75,7 +76,7 @@ impl<'m> Unifier<'m> {
     }
 
     pub fn unify(&mut self, x: TypeId, y: TypeId, strictness: Strictness) -> bool {
-        self.pairs = Pairs::default();
+        self.pairs = Default::default();
         self.equate(x, y, strictness)
     }
 
@@ -181,7 +182,7 @@ impl<'m> Unifier<'m> {
 
     fn equate_structures(&mut self, x: TypeId, y: TypeId, strictness: Strictness) -> bool {
         let m = self.model;
-        if strictness == Strictness::Exact && self.pairs.repeats(x, y) {
+        if self.pairs[strictness as usize].repeats(x, y) {
             return true;
         }
         self.inner = if strictness == Strictness::Loose { strictness } else { Strictness::Exact };

@@ -63,9 +63,11 @@ impl<'a> Locator<'a> {
 
     pub fn problem(&mut self, problem: &Problem, package: Option<&Package>) -> Diagnostic {
         let code = match problem.kind {
+            ProblemKind::HeaderSyntax if problem.message.starts_with("invalid import path") => Code::BadImportPath,
             ProblemKind::HeaderSyntax => Code::Syntax,
             ProblemKind::Import => Code::BrokenImport,
             ProblemKind::Embed => Code::InvalidEmbed,
+            ProblemKind::Cgo if problem.message.contains(r#"cannot rename import "C""#) => Code::ImportCRenamed,
             ProblemKind::Cgo => Code::Cgo,
             _ => Code::InvalidPackage,
         };
