@@ -9,8 +9,8 @@ use super::operand::{Constant, Mode};
 use super::outline::Import;
 use super::scope::LocalKind;
 use super::{Checked, Checker, Operand, Reported, declare_in_order};
-use crate::Help;
 use crate::model::{Object, ObjectId, ObjectKind, PackageId, TypeId, equal_ignoring_case};
+use crate::{Code, Help};
 
 #[derive(Clone, Copy)]
 pub(super) enum Denoted<'a> {
@@ -194,11 +194,8 @@ impl<'a> Checker<'a> {
             let alike =
                 exported().filter(|&name| equal_ignoring_case(name, member.name)).min_by_key(|name| name.as_str());
             let hint = alike.map(|name| message!("(but have {})", name));
-            self.report(
-                member,
-                crate::Code::UndeclaredImportedName,
-                message!("undefined: {}", expr).because(" ", hint),
-            );
+            let code = members.find(member.name).map_or(Code::UndeclaredImportedName, |_| Code::UnexportedName);
+            self.report(member, code, message!("undefined: {}", expr).because(" ", hint));
             self.help(|| near_name(member.name, exported()).filter(|_| alike.is_none()));
             return Err(Reported);
         };
