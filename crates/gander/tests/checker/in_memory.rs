@@ -1,0 +1,76 @@
+//! Runs the type checker alone on two packages of one file each. The `checker` fuzz target uses this too.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use gander_syntax::{Options, Symbol};
+use gander_types::{Build, Code, Diagnostic, Imported, Loader, PackageCheck, PackageInfo, ParsedFile, Target, World};
+
+const NAMES: [&str; 2] = ["dep", "p"];
+
+/// Package `dep`, and package `p`, which may import it.
+#[derive(Clone)]
+pub struct Pair {
+    pub sources: [Vec<u8>; 2],
+    pub release: u32,
+    pub recording: bool,
+}
+
+pub type Errors = Vec<(Code, u32, String)>;
+
+impl Pair {
+    /// The errors of both packages.
+    pub fn check_in_full(&self) -> [Errors; 2] {
+        let world = self.world();
+        [0, 1].map(|key| self.check(&world, key))
+    }
+
+    /// The errors of `p`, with `dep` resolved only as far as that needs it.
+    pub fn check_on_demand(&self) -> Errors {
+        self.check(&self.world(), 1)
+    }
+
+    fn world(&self) -> World {
+        World::new(Target::for_arch("amd64"), self.release, Arc::new(self.clone()))
+    }
+
+    fn check(&self, world: &World, key: u32) -> Errors {
+        let check = PackageCheck::declare(world, world.package_for(key), self.files(key), self.recording, |_| true);
+        let findings: Vec<_> = check.batches(1000).into_iter().map(|batch| check.check_bodies(world, batch)).collect();
+        let report = check.finish(world, findings, Build { complete: true, links: true });
+        let describe = |error: &Diagnostic| {
+            let lines = std::iter::once(&error.message).chain(error.notes.iter().map(|note| &note.text));
+            (error.code, error.span.start, lines.map(|line| line.render(|place| place.offset.to_string())).collect())
+        };
+        report.diagnostics.iter().chain(&report.echoes).map(describe).collect()
+    }
+}
+
+impl Loader for Pair {
+    fn describe(&self, key: u32) -> PackageInfo {
+        let name = NAMES[key as usize];
+        PackageInfo { path: format!("m/{name}"), name: Symbol::intern(name) }
+    }
+
+    fn files(&self, key: u32) -> Vec<Arc<ParsedFile>> {
+        let options = Options { skip_bodies: true, release: self.release, ..Options::default() };
+        let (path, text) = (Path::new(NAMES[key as usize]).into(), self.sources[key as usize].clone());
+        vec![Arc::new(ParsedFile::parse(path, text, options, self.release))]
+    }
+
+    fn import(&self, key: u32, path: &str) -> Imported {
+        match (key, path) {
+            (_, "unsafe") => Imported::Unsafe,
+            (1, "m/dep") => Imported::Package(0),
+            _ => Imported::Failed,
+        }
+    }
+
+    fn imports(&self, key: u32) -> Vec<u32> {
+        (0..key).collect()
+    }
+
+    fn embedded_files(&self, _: u32, _: &[String]) -> usize {
+        1
+    }
+}

@@ -1,0 +1,29 @@
+// One mistake gives one message.
+package p
+
+type Broken Missing          // ERROR UndeclaredName "undefined: Missing"
+type Holder struct{ Absent } // ERROR UndeclaredName "undefined: Absent"
+
+var unknown = nothing // ERROR UndeclaredName "undefined: nothing"
+
+func take(int) {}
+
+func f(b Broken, h Holder, list []Lost, p *Gone) { // ERROR UndeclaredName "undefined: Lost" // ERROR UndeclaredName "undefined: Gone"
+	_ = b + 1 // ERROR MismatchedTypes "invalid operation: b + 1 (mismatched types Broken and untyped int)"
+	_ = b.field
+	_ = h.anything // ERROR MissingFieldOrMethod "h.anything undefined (type Holder has no field or method anything)"
+	var _ error = h
+	var _ int = list
+	var _ int = p
+	_ = unknown.x[1](2)
+	take(unknown, unknown) // ERROR WrongArgCount "too many arguments in call to take"
+	for _, v := range unknown {
+		_ = v + 1
+	}
+	x, y := unknown()
+	switch v := unknown.(type) {
+	case int:
+		_ = v
+	}
+	_ = Broken{x, y}
+}
