@@ -44,7 +44,10 @@ impl Filled {
 
 /// The constants seen among map keys or switch cases. Equal values of different types are different.
 #[derive(Default)]
-pub(super) struct Constants(FxHashMap<(Key, u64), SmallVec<[(TypeId, ExprId); 1]>>);
+pub(super) struct Constants(FxHashMap<(Key, u64), Alike>);
+
+/// Constants with one value, whose types have one fingerprint.
+type Alike = SmallVec<[(TypeId, ExprId); 1]>;
 
 impl Constants {
     /// Adds `x`, unless it repeats an expression: then that is returned.
@@ -245,10 +248,13 @@ impl Checker<'_> {
     }
 
     fn check_overlap(&self, keyed: &mut Keyed, name: Ident, path: SmallVec<[u32; 4]>) {
-        match keyed.promoted.iter().find(|(other, _)| other.starts_with(&path) || path.starts_with(other)) {
-            None => return keyed.promoted.push((path, name)),
-            Some((other, _)) if *other == path => self.report_duplicate_field(name),
-            Some((other, earlier)) if other.len() < path.len() => {
+        let Some(clash) = keyed.promoted.iter().find(|(other, _)| other.starts_with(&path) || path.starts_with(other))
+        else {
+            return keyed.promoted.push((path, name));
+        };
+        match clash {
+            (other, _) if *other == path => self.report_duplicate_field(name),
+            (other, earlier) if other.len() < path.len() => {
                 report!(
                     self,
                     name,
@@ -258,7 +264,7 @@ impl Checker<'_> {
                     earlier.name
                 )
             }
-            Some((_, earlier)) => {
+            (_, earlier) => {
                 report!(
                     self,
                     name,

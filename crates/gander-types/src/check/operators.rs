@@ -260,7 +260,7 @@ impl Checker<'_> {
     fn shift(&mut self, x: Operand, op: BinaryOp, y: Operand, expr: ExprId) -> Checked<Operand> {
         let shifted = self.value_of(x).map(|value| value.to_int());
         let integer = self.m.all(x.ty, Class::INTEGER);
-        if !integer && !(x.ty.is_untyped() && shifted.as_ref().is_some_and(|value| value.kind() == Kind::Int)) {
+        if !(integer || x.ty.is_untyped() && shifted.as_ref().is_some_and(|value| value.kind() == Kind::Int)) {
             return Err(report!(
                 self,
                 x,
