@@ -23,7 +23,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             println!("{} errors", program.diagnostics().len());
             if mode == "read" {
                 let files: Vec<File> = program.files().collect();
-                println!("{} uses", files.par_iter().map(|file| file.uses().count()).sum::<usize>());
+                println!("{} files with uses", files.par_iter().filter(|file| file.uses().next().is_some()).count());
             }
         }
         _ => return Err("usage: recording check|record|read PATTERN...".into()),

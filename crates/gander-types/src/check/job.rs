@@ -12,9 +12,9 @@ use super::deferred::Deferred;
 use super::instantiation_cycles::Instantiation;
 use super::late::{CycleSearch, Stage};
 use super::outline::Outline;
+use super::record::Recorder;
 use super::scope::Local;
 use crate::Diagnostic;
-use crate::facts::FileFacts;
 use crate::model::{FileId, ObjectId, PackageId, TypeId};
 
 pub(crate) struct Job<'a> {
@@ -57,8 +57,7 @@ pub struct Findings {
     pub(super) instantiations: Vec<Instantiation>,
     /// Files with a body that did not parse.
     pub(super) malformed: Vec<u32>,
-    /// By file, while recording.
-    pub(super) facts: Vec<FileFacts>,
+    pub(super) facts: Recorder,
 }
 
 impl Findings {
@@ -70,11 +69,11 @@ impl Findings {
         self.references.append(&mut later.references);
         self.instantiations.append(&mut later.instantiations);
         self.malformed.append(&mut later.malformed);
-        self.facts.iter_mut().zip(later.facts).for_each(|(ours, theirs)| ours.append(theirs));
+        self.facts.append(later.facts);
     }
 
     pub(super) fn new(files: usize, recording: bool) -> Self {
-        let facts = std::iter::repeat_with(FileFacts::default).take(if recording { files } else { 0 }).collect();
+        let facts = if recording { Recorder::new(files) } else { Recorder::default() };
         Findings { facts, ..Findings::default() }
     }
 }

@@ -157,7 +157,7 @@ impl PackageCheck {
         let dot_imports =
             imports.filter(|import| import.name == Symbol::DOT).filter_map(|import| import.package).collect();
         let ids = || outline.files.iter().map(|file| file.id);
-        let facts = order.map(|order| PackageFacts { files: ids().zip(findings.facts).collect(), ..order });
+        let facts = order.map(|order| PackageFacts { files: ids().zip(findings.facts.finish()).collect(), ..order });
         Report {
             diagnostics,
             echoes,

@@ -1,11 +1,13 @@
 //! Recording facts. Each method costs one test of a flag when nobody listens.
 
+use std::hash::BuildHasher;
+
 use gander_constant::Value;
 use gander_syntax::Span;
 use gander_syntax::ast::{Expr, ExprId, Ident};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::operand::Mode;
+use super::operand::{Constant, Mode};
 use super::outline::Import;
 use super::scope::{Local, LocalKind};
 use super::{Checker, Job, Operand};
@@ -37,17 +39,109 @@ fn object_entity(id: ObjectId, object: &Object, ty: TypeId) -> Entity {
 pub(super) fn record_objects(m: &Model, job: &Job) {
     for (declaration, index) in job.outline.declarations.iter().zip(0..).filter(|_| job.recording) {
         let entity = m.entity(ObjectId { package: job.package, index });
-        job.findings.borrow_mut().facts[declaration.file as usize].definitions.push(entity);
+        job.findings.borrow_mut().facts.sink(declaration.file).define(entity);
+    }
+}
+
+/// The facts that one job has found, and those of the jobs that were merged into it.
+#[derive(Default)]
+pub(super) struct Recorder {
+    /// By file.
+    own: Vec<FileFacts>,
+    merged: Vec<Vec<FileFacts>>,
+    /// Where recent entities and integers were put, by their hashes. A stale entry only costs a second copy.
+    recent: Box<[u32]>,
+}
+
+const RECENT: usize = 2048;
+
+impl Recorder {
+    pub fn new(files: usize) -> Self {
+        let own = std::iter::repeat_with(FileFacts::default).take(files).collect();
+        Recorder { own, merged: Vec::new(), recent: vec![0; RECENT].into() }
+    }
+
+    pub fn append(&mut self, later: Recorder) {
+        self.merged.extend(Some(later.own).filter(|files| !files.is_empty()));
+    }
+
+    /// The facts of each file.
+    pub fn finish(self) -> impl Iterator<Item = FileFacts> {
+        let mut merged: Vec<_> = self.merged.into_iter().map(Vec::into_iter).collect();
+        self.own.into_iter().map(move |first| {
+            FileFacts::concat(std::iter::once(first).chain(merged.iter_mut().filter_map(Iterator::next)).collect())
+        })
+    }
+
+    #[inline]
+    fn sink(&mut self, file: u32) -> Sink<'_> {
+        Sink { facts: &mut self.own[file as usize], recent: &mut self.recent }
+    }
+}
+
+/// Takes in the facts of one file.
+struct Sink<'r> {
+    facts: &'r mut FileFacts,
+    recent: &'r mut [u32],
+}
+
+/// The index of an item that `is_same` accepts: the one that `hint` names, or else a new one.
+#[inline(always)]
+fn share<T>(items: &mut Vec<T>, hint: &mut u32, is_same: impl FnOnce(&T) -> bool, make: impl FnOnce() -> T) -> u32 {
+    if !items.get(*hint as usize).is_some_and(is_same) {
+        *hint = items.len() as u32;
+        items.push(make());
+    }
+    *hint
+}
+
+impl Sink<'_> {
+    #[inline(always)]
+    fn entity(&mut self, entity: Entity) -> u32 {
+        let hint = &mut self.recent[FxBuildHasher.hash_one((entity.place.offset, entity.name)) as usize % RECENT];
+        share(&mut self.facts.entities, hint, |known| *known == entity, || entity)
+    }
+
+    fn define(&mut self, entity: Entity) {
+        let index = self.entity(entity);
+        self.facts.definitions.push((entity.place.offset, index));
+    }
+
+    fn imply(&mut self, span: Span, entity: Entity) {
+        let index = self.entity(entity);
+        self.facts.implicits.push((span, index));
+    }
+
+    fn show(&mut self, entity: Entity, scope: Span, block: Span) {
+        let entity = self.entity(entity);
+        self.facts.visible.push(Visible { entity, scope, block });
+    }
+
+    #[inline]
+    fn value(&mut self, cx: &Checker, constant: Constant) -> u32 {
+        let (next, values) = (self.facts.values.len() as u32, &mut self.facts.values);
+        match constant {
+            Constant::Int(n) => {
+                let hint = &mut self.recent[n as usize % RECENT];
+                return share(values, hint, |known| matches!(known, &Value::Int(m) if m == n), || Value::Int(n));
+            }
+            Constant::Quoted(literal) => {
+                self.facts.quoted.push((next, cx.tree[literal].span));
+                values.push(Value::Unknown);
+            }
+            _ => values.push(cx.value(constant)),
+        }
+        next
     }
 }
 
 impl Checker<'_> {
     /// `add` must not resolve anything: that would record more.
     #[inline]
-    fn facts(&self, add: impl FnOnce(&mut FileFacts)) {
+    fn facts(&self, add: impl FnOnce(&mut Sink)) {
         #[inline(never)]
-        fn record(cx: &Checker, add: impl FnOnce(&mut FileFacts)) {
-            cx.job.inspect(|job| add(&mut job.findings.borrow_mut().facts[cx.file.index as usize]));
+        fn record(cx: &Checker, add: impl FnOnce(&mut Sink)) {
+            cx.job.inspect(|job| add(&mut job.findings.borrow_mut().facts.sink(cx.file.index)));
         }
         if self.recording {
             record(self, add);
@@ -57,9 +151,13 @@ impl Checker<'_> {
     /// Records an expression with its final type.
     #[inline]
     pub(super) fn record(&self, x: Operand) {
-        self.facts(|facts| {
+        self.facts(|sink| {
+            let span = self.tree[x.expr].span;
             let category = match x.mode {
-                Mode::Constant(_) => Category::Constant,
+                Mode::Constant(constant) => {
+                    let value = sink.value(self, constant);
+                    return sink.facts.exprs.push(ExprFact::constant(span, x.ty, value));
+                }
                 Mode::Variable => Category::Variable,
                 Mode::MapIndex => Category::MapIndex,
                 Mode::Value | Mode::Results | Mode::GenericFunc => Category::Value,
@@ -69,29 +167,26 @@ impl Checker<'_> {
                 Mode::Builtin(_) => Category::Builtin,
                 Mode::Type => Category::Type,
             };
-            let value = self.value_of(x).unwrap_or(Value::Unknown);
-            facts.exprs.push(ExprFact {
-                span: self.tree[x.expr].span,
-                category,
-                ty: if x.mode == Mode::NoValue { TypeId::INVALID } else { x.ty },
-                value,
-            });
+            sink.facts.exprs.push(ExprFact::new(span, x.ty, category));
         });
     }
 
     #[inline]
     pub(super) fn record_definition(&self, entity: Entity) {
-        self.facts(|facts| facts.definitions.push(entity));
+        self.facts(|sink| sink.define(entity));
     }
 
     #[inline]
     pub(super) fn record_use(&self, offset: u32, entity: impl FnOnce() -> Entity) {
-        self.facts(|facts| facts.uses.push((offset, entity())));
+        self.facts(move |sink| {
+            let index = sink.entity(entity());
+            sink.facts.uses.push((offset, index));
+        });
     }
 
     #[inline]
     pub(super) fn record_implicit(&self, span: Span, entity: impl FnOnce() -> Entity) {
-        self.facts(|facts| facts.implicits.push((span, entity())));
+        self.facts(|sink| sink.imply(span, entity()));
     }
 
     pub(super) fn local_entity(&self, local: &Local) -> Entity {
@@ -105,19 +200,21 @@ impl Checker<'_> {
 
     #[inline]
     pub(super) fn record_local(&self, local: &Local) {
-        self.facts(|facts| {
-            facts.definitions.push(self.local_entity(local));
+        self.facts(|sink| {
+            sink.define(self.local_entity(local));
             if let LocalKind::Const(constant) = local.kind {
-                facts.local_constants.push((local.name.start, self.value(constant)));
+                let value = sink.value(self, constant);
+                sink.facts.local_constants.push((local.name.start, value));
             }
         });
     }
 
     #[inline]
     pub(super) fn record_visible(&self, local: &Local, from: u32, block: Span) {
-        self.facts(|facts| {
-            let scope = (from < block.end).then(|| Span::new(from, block.end));
-            facts.visible.extend(scope.map(|scope| Visible { entity: self.local_entity(local), scope, block }));
+        self.facts(|sink| {
+            if from < block.end {
+                sink.show(self.local_entity(local), Span::new(from, block.end), block);
+            }
         });
     }
 
@@ -142,14 +239,14 @@ impl Checker<'_> {
     }
 
     pub(super) fn record_import(&self, import: &Import) {
-        self.facts(|facts| {
+        self.facts(|sink| {
             let (entity, text) = (self.import_entity(import), &self.file.parsed.text);
             match text[import.span.start as usize] {
-                b'"' | b'`' => facts.implicits.push((import.span, entity)),
-                _ => facts.definitions.push(entity),
+                b'"' | b'`' => sink.imply(import.span, entity),
+                _ => sink.define(entity),
             }
             let block = Span::new(0, text.len() as u32);
-            facts.visible.push(Visible { entity, scope: block, block });
+            sink.show(entity, block, block);
         });
     }
 
@@ -163,10 +260,13 @@ impl Checker<'_> {
         member: &Member,
     ) {
         if self.recording {
-            let (span, path) = (self.tree[expr].span, self.m.member_path(receiver, member));
+            let &Member { indirect, promoted, index, .. } = member;
+            let path = promoted.then(|| self.m.member_path(receiver, member).into_boxed_slice());
             self.record_use(name.start, || member.into());
-            self.facts(|facts| {
-                facts.selections.push(Selection { span, kind, receiver, indirect: member.indirect, path })
+            self.facts(|Sink { facts, .. }| {
+                let (span, index) = (self.tree[expr].span, if promoted { facts.paths.len() as u32 } else { index });
+                facts.paths.extend(path);
+                facts.selections.push(Selection { span, kind, receiver, indirect, promoted, index });
             });
         }
     }
@@ -174,8 +274,8 @@ impl Checker<'_> {
     /// `expr` names the generic function or type, with or without type arguments.
     #[inline]
     pub(super) fn record_instance(&self, expr: ExprId, args: &[TypeId], ty: TypeId, inference: Vec<Equation>) {
-        self.facts(|facts| {
-            facts.instances.push(Instance { span: self.instantiated_name(expr), args: args.into(), ty, inference })
+        self.facts(|sink| {
+            sink.facts.instances.push(Instance { span: self.instantiated_name(expr), args: args.into(), ty, inference })
         });
     }
 

@@ -49,6 +49,14 @@ pub(crate) struct Recorded {
     pub facts: PackageFacts,
 }
 
+impl Recorded {
+    /// Frees the trees that nobody else keeps. Their memory then takes the facts of the next package.
+    fn new(id: PackageId, mut files: Vec<(FileId, Arc<ParsedFile>)>, facts: PackageFacts) -> Self {
+        files.iter_mut().filter_map(|(_, file)| Arc::get_mut(file)).for_each(|file| file.syntax = Default::default());
+        Recorded { id, files, facts }
+    }
+}
+
 impl Engine {
     /// With a `parsed` cache, files are kept for other engines, and taken from them if they are unchanged.
     pub fn load(config: &Config, patterns: &[impl AsRef<str>], parsed: Option<Texts>) -> Result<Engine, Error> {

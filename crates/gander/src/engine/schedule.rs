@@ -249,7 +249,7 @@ impl Run<'_> {
                 &self.nodes[id.index()].additions.get().map(Additions::to_text).unwrap_or_default(),
             );
         }
-        let recorded = report.facts.map(|facts| Recorded { id, files: report.files, facts });
+        let recorded = report.facts.map(|facts| Recorded::new(id, report.files, facts));
         self.conclude(id, Ok(Outcome { diagnostics, echoes, fault: None, recorded }));
     }
 

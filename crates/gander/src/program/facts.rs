@@ -1,7 +1,7 @@
 //! What the checker recorded about a file, as lists and by span.
 
 use gander_syntax::Span;
-use gander_types::facts::{self, Category, Entity, ExprFact, FileFacts, SelectionKind};
+use gander_types::facts::{self, Category, ExprFact, FileFacts, SelectionKind};
 
 use super::{File, Object, Type};
 use crate::Value;
@@ -72,20 +72,21 @@ pub enum EquationSource<'p> {
 impl<'p> File<'p> {
     /// The objects that identifiers of the file declare.
     pub fn definitions(self) -> impl Iterator<Item = Object<'p>> {
-        self.facts().definitions.iter().map(move |entity| self.object(entity))
+        self.facts().definitions.iter().map(move |&(_, entity)| self.object(entity))
     }
 
     /// The identifiers that refer to an object, each with that object.
     pub fn uses(self) -> impl Iterator<Item = (Span, Object<'p>)> {
-        self.facts().uses.iter().map(move |(start, entity)| {
-            (Span::new(*start, start + entity.name.as_str().len() as u32), self.object(entity))
+        self.facts().uses.iter().map(move |&(start, entity)| {
+            let object = self.object(entity);
+            (Span::new(start, start + object.name().len() as u32), object)
         })
     }
 
     /// The objects that have no identifier of their own: an import without a name, at its path, and the
     /// variable of a type switch, at each clause.
     pub fn implicits(self) -> impl Iterator<Item = (Span, Object<'p>)> {
-        self.facts().implicits.iter().map(move |(span, entity)| (*span, self.object(entity)))
+        self.facts().implicits.iter().map(move |&(span, entity)| (span, self.object(entity)))
     }
 
     /// The expressions and written types.
@@ -102,15 +103,15 @@ impl<'p> File<'p> {
     }
 
     pub(super) fn definition_at(self, offset: u32) -> Option<Object<'p>> {
-        find(&self.facts().definitions, offset, |entity| entity.place.offset).map(|entity| self.object(entity))
+        find(&self.facts().definitions, offset, |(start, _)| *start).map(|&(_, entity)| self.object(entity))
     }
 
     pub(super) fn use_at(self, offset: u32) -> Option<Object<'p>> {
-        find(&self.facts().uses, offset, |(start, _)| *start).map(|(_, entity)| self.object(entity))
+        find(&self.facts().uses, offset, |(start, _)| *start).map(|&(_, entity)| self.object(entity))
     }
 
     pub(super) fn implicit_at(self, span: Span) -> Option<Object<'p>> {
-        find(&self.facts().implicits, span, |(span, _)| *span).map(|(_, entity)| self.object(entity))
+        find(&self.facts().implicits, span, |(span, _)| *span).map(|&(_, entity)| self.object(entity))
     }
 
     pub(super) fn expression_at(self, span: Span) -> Option<Expression<'p>> {
@@ -126,25 +127,26 @@ impl<'p> File<'p> {
     }
 
     pub(super) fn local_constant_at(self, offset: u32) -> Option<&'p Value> {
-        find(&self.facts().local_constants, offset, |(start, _)| *start).map(|(_, value)| value)
+        find(&self.facts().local_constants, offset, |(start, _)| *start)
+            .map(|&(_, value)| &self.facts().values[value as usize])
     }
 
     pub(super) fn facts(self) -> &'p FileFacts {
         &self.source.facts
     }
 
-    pub(super) fn object(self, entity: &Entity) -> Object<'p> {
-        Object { program: self.program(), entity: *entity }
+    pub(super) fn object(self, index: u32) -> Object<'p> {
+        Object { program: self.program(), entity: self.facts().entities[index as usize] }
     }
 
     fn expression(self, fact: &'p ExprFact) -> Expression<'p> {
-        let value = Some(&fact.value).filter(|value| !value.is_unknown());
-        Expression { span: fact.span, category: fact.category, ty: self.program().ty(fact.ty), value }
+        let value = fact.value().map(|index| &self.facts().values[index as usize]).filter(|value| !value.is_unknown());
+        Expression { span: fact.span, category: fact.category(), ty: self.program().ty(fact.ty), value }
     }
 
     fn selection(self, fact: &'p facts::Selection) -> Selection<'p> {
-        let &facts::Selection { span, kind, receiver, indirect, ref path } = fact;
-        Selection { span, kind, receiver: self.program().ty(receiver), path, indirect }
+        let &facts::Selection { span, kind, receiver, indirect, .. } = fact;
+        Selection { span, kind, receiver: self.program().ty(receiver), path: self.facts().path(fact), indirect }
     }
 
     fn instance(self, fact: &facts::Instance) -> Instance<'p> {

@@ -30,8 +30,9 @@ pub(super) struct Source {
 
 impl Source {
     pub fn new(outline: Arc<ParsedFile>, mut facts: FileFacts) -> Self {
+        let file = outline.clone();
         let sorted = Box::new(move || {
-            facts.sort();
+            facts.sort(&file.text);
             facts
         });
         let (syntax, lines, comments) = Default::default();

@@ -34,8 +34,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use ty::{Member, Type, TypeSet};
 pub use type_kind::{Field, Signature, Term, TypeKind};
 
-use crate::engine::{Engine, Recorded};
-use crate::{Diagnostic, Effort, Fault, Session, Unit, Verdict};
+use crate::engine::{Action, Engine};
+use crate::{Diagnostic, Fault, Unit, Verdict};
 
 /// Checked packages, with everything that the checker learned about them.
 pub struct Program {
@@ -54,8 +54,9 @@ impl Program {
     ///
     /// Errors in the code are no failure: see [`Self::diagnostics`].
     pub fn load(config: &Config, patterns: &[impl AsRef<str>]) -> Result<Program, Error> {
-        let snapshot = Session::new(config.clone(), patterns).snapshot()?;
-        snapshot.check(|unit| if unit.is_matched() { Effort::Record } else { Effort::Trust })
+        let engine = Engine::load(config, patterns, None)?;
+        let matched: FxHashSet<_> = engine.graph.roots().iter().copied().collect();
+        Program::run(engine, &|id| if matched.contains(&id) { Action::Record } else { Action::Trust })
     }
 
     /// Checks files that are not on disk, given as relative paths with their text.
@@ -78,11 +79,15 @@ impl Program {
         Program::load(&config, &["./..."])
     }
 
-    pub(crate) fn new(engine: Engine, verdict: Verdict, recorded: Vec<Recorded>) -> Program {
+    pub(crate) fn run(
+        engine: Engine,
+        plan: &(dyn Fn(gander_modules::PackageId) -> Action + Sync),
+    ) -> Result<Program, Error> {
+        let (verdict, recorded) = engine.run(plan, &crate::Options::default())?;
         let ids: Vec<_> = recorded.iter().map(|package| engine.package_id(package.id)).collect();
         let contents = recorded.into_iter().map(Contents::recorded).collect();
         let contents_by_package = Mutex::new(ids.iter().copied().zip(0..).collect());
-        Program { engine, verdict, recorded: ids, contents, contents_by_package, loose: boxcar::Vec::new() }
+        Ok(Program { engine, verdict, recorded: ids, contents, contents_by_package, loose: boxcar::Vec::new() })
     }
 
     /// The errors in the packages that were checked, each once, ordered by file and position.

@@ -29,7 +29,7 @@ impl<'p> File<'p> {
     /// The imports and local objects of the file, each with its scope and the whole block that declares it.
     /// They are in no particular order.
     pub fn scopes(self) -> impl Iterator<Item = (Object<'p>, Span, Span)> {
-        self.facts().visible.iter().map(move |name| (self.object(&name.entity), name.scope, name.block))
+        self.facts().visible.iter().map(move |name| (self.object(name.entity), name.scope, name.block))
     }
 
     /// What the file's own blocks declare at `offset`, innermost first.

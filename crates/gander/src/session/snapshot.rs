@@ -7,8 +7,8 @@ use gander_modules::{self as modules, Error, Graph, Target, Toolchain};
 use rustc_hash::FxHashSet;
 
 use super::{Unit, Variant};
+use crate::Program;
 use crate::engine::{Action, Engine, Texts};
-use crate::{Options, Program};
 
 /// The packages and buffers of a [`Session`](super::Session) at one moment. It is cheap to clone, can go to
 /// another thread, and answers questions about files and imports without checking anything.
@@ -41,8 +41,7 @@ impl Snapshot {
             Effort::Check => Action::Check,
             Effort::Record => Action::Record,
         };
-        let (verdict, recorded) = engine.run(&plan, &Options::default())?;
-        Ok(Program::new(engine, verdict, recorded))
+        Program::run(engine, &plan)
     }
 
     /// The matched packages with their test variants, and their dependencies outside the standard library.
