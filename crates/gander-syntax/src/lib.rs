@@ -10,7 +10,8 @@
 //! let source = b"package p\nfunc f() { g(1 2) }";
 //! let file = parse_file(source, &Options::default());
 //! let error = &file.errors[0];
-//! let position = LineMap::new(source, &file.line_directives).position(error.span.start);
+//! let lines = LineMap::new(source, &file.line_directives);
+//! let position = lines.position(error.span.start);
 //! assert_eq!((position.line, position.column), (2, 16));
 //! assert!(error.message.starts_with("syntax error: unexpected literal 2 in argument list"));
 //! ```
