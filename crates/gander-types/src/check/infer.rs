@@ -96,7 +96,10 @@ impl Solver<'_> {
         let solved =
             changes.filter_map(|((&unknown, old), new)| Some((unknown, new.filter(|_| new != old)?))).collect();
         let equation = Equation { source, left, right, solved };
-        if !equation.solved.is_empty() || !self.trace.iter().any(|earlier| earlier.source == source) {
+        // Only constraints and their methods are gone through more than once.
+        let is_repeat = matches!(source, Source::Constraint(_) | Source::Method(_))
+            && self.trace.iter().any(|earlier| earlier.source == source);
+        if !equation.solved.is_empty() || !is_repeat {
             self.trace.push(equation);
         }
         agree

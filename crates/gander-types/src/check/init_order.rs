@@ -47,12 +47,18 @@ fn is_value(object: &Object) -> bool {
     matches!(object.kind, ObjectKind::Var | ObjectKind::Const)
 }
 
-/// In `var a, b = f()`, what `f()` refers to was noted for `a` alone.
+/// In `var a, b = f()`, what `f()` refers to was noted for `a` alone. The others get a copy, or in a
+/// long list wait for `a`, which only adds a step to the report of a cycle.
 fn share_references(job: &Job, references: &mut Vec<(u32, u32)>) {
+    const MAX_COPIES: u32 = 100;
+    let mut linked = FxHashSet::default();
     for position in 0..references.len() {
         let (from, to) = references[position];
-        if let Declared::Var { first, count, .. } = job.outline.declarations[from as usize].syntax {
-            references.extend((first + 1..first + count).map(|sibling| (sibling, to)));
+        if let Declared::Var { first, count, .. } = job.outline.declarations[from as usize].syntax
+            && (count <= MAX_COPIES || linked.insert(first))
+        {
+            let awaited = if count <= MAX_COPIES { to } else { first };
+            references.extend((first + 1..first + count).map(|sibling| (sibling, awaited)));
         }
     }
 }

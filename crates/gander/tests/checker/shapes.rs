@@ -47,7 +47,9 @@ impl Shape {
             let sources = [format!("package dep\n{declarations}\n"), format!("package p\n{uses}\n")];
             Pair { sources: sources.map(String::into_bytes), release: 26, recording: false }
         };
-        self.judge(pair(&source.replace("\n--\n", "\n"), "").check_in_full());
+        for recording in [false, true] {
+            self.judge(Pair { recording, ..pair(&source.replace("\n--\n", "\n"), "") }.check_in_full());
+        }
         if let Some((declarations, uses)) = source.split_once("\n--\n") {
             let split = pair(declarations, &format!("import . \"m/dep\"\n{uses}"));
             let errors = split.check_in_full();
@@ -68,7 +70,7 @@ impl Shape {
 /// `SHAPE` picks one shape, and `SHAPE_PERCENT` scales the sizes.
 #[test]
 fn shapes_get_their_verdicts() {
-    let percent = std::env::var("SHAPE_PERCENT").map_or(10, |percent| percent.parse().unwrap());
+    let percent = std::env::var("SHAPE_PERCENT").map_or(5, |percent| percent.parse().unwrap());
     let only = std::env::var("SHAPE").ok();
     shapes().filter(|shape| only.as_ref().is_none_or(|only| only == shape.name)).for_each(|shape| shape.check(percent));
 }
