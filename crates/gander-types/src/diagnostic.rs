@@ -63,8 +63,8 @@ impl From<String> for Text {
 pub enum Help {
     /// Exactly one visible name is a slip away from the one that was written.
     NearName(Symbol),
-    /// `package.member` was written, and nothing is called `package`.
-    UnknownPackage { package: Symbol, member: Symbol },
+    /// `package.member` was written, and nothing is called `package`. A name may be `near` it.
+    UnknownPackage { package: Symbol, member: Symbol, near: Option<Symbol> },
     /// The methods that a type still needs, each with its signature.
     MissingMethods(Vec<String>),
     /// Two arguments give a type parameter different types: their spans and those types.

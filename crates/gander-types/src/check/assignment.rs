@@ -23,10 +23,6 @@ pub(super) enum Purpose {
     ArgumentToBuiltin(&'static str),
 }
 
-impl Purpose {
-    pub const ASSIGNMENT: Purpose = Purpose::Plain("assignment");
-}
-
 impl From<&'static str> for Purpose {
     fn from(words: &'static str) -> Self {
         Purpose::Plain(words)
@@ -51,6 +47,12 @@ pub(super) struct Initialized {
 }
 
 impl Checker<'_> {
+    /// What the compiler calls an assignment to `count` variables.
+    #[inline]
+    pub(super) fn assignment_of(&self, count: usize) -> &'static str {
+        if count > 1 && self.release() >= 27 { "multiple assignment" } else { "assignment" }
+    }
+
     /// Checks that `x` can be assigned to a variable of type `target`.
     #[inline]
     pub(super) fn assign(&mut self, x: Operand, target: TypeId, purpose: impl Into<Purpose>) -> Checked<Operand> {
@@ -164,7 +166,7 @@ impl Checker<'_> {
     fn multiple_values(&mut self, expr: ExprId, with_ok: bool) -> Operands {
         let mut values = self.values(&[expr]);
         if with_ok && matches!(*values, [Ok(Operand { mode: Mode::MapIndex | Mode::CommaOk, .. })]) {
-            values.push(Ok(Operand::value(TypeId::UNTYPED_BOOL, expr)));
+            values.push(Ok(self.part(Mode::Ok, TypeId::UNTYPED_BOOL, expr)));
         }
         values
     }
@@ -198,6 +200,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn assignment(&mut self, left: &[ExprId], right: &[ExprId]) {
+        let purpose = self.assignment_of(left.len());
         if self.is_pairwise(left.len(), right) {
             for (&variable, &value) in left.iter().zip(right) {
                 let Ok(ty) = self.destination(variable) else {
@@ -206,7 +209,7 @@ impl Checker<'_> {
                 };
                 // Only a variable of function type can complete a generic function.
                 let target = ty.filter(|&ty| !self.m.is_param(ty));
-                _ = self.single_for(value, target, || variable.into()).and_then(|x| self.store_in(ty, x, "assignment"));
+                _ = self.single_for(value, target, || variable.into()).and_then(|x| self.store_in(ty, x, purpose));
             }
             return;
         }
@@ -218,7 +221,7 @@ impl Checker<'_> {
         };
         let values = self.multiple_values(value, left.len() == 2);
         if values.len() == left.len() {
-            return left.iter().zip(values).for_each(|(&variable, x)| _ = self.assign_to(variable, x, "assignment"));
+            return left.iter().zip(values).for_each(|(&variable, x)| _ = self.assign_to(variable, x, purpose));
         }
         if values.iter().all(Result::is_ok) {
             self.report_count(left.len(), right, values.len());
@@ -295,7 +298,7 @@ impl Checker<'_> {
         let (x, y) = (self.single(left), self.single(right));
         let result = x.and_then(|x| self.binary(x, op, y?, left));
         let ty = self.require_assignable(x?)?;
-        self.assign(result?, ty, Purpose::ASSIGNMENT).map(|_| ())
+        self.assign(result?, ty, "assignment").map(|_| ())
     }
 
     /// Spec: <https://go.dev/ref/spec#IncDec_statements>
@@ -334,7 +337,7 @@ impl Checker<'_> {
             });
         }
         self.context.subject = new.first().map(|(_, name)| Span::at(name.start));
-        self.initialize(&mut vars, right, Purpose::ASSIGNMENT, None);
+        self.initialize(&mut vars, right, self.assignment_of(left.len()).into(), None);
         self.context.subject = None;
         let node = &self.tree[stmt];
         if !failed && new.iter().all(|(_, name)| name.name.is_blank()) {

@@ -9,7 +9,7 @@ use super::operand::{Constant, Mode};
 use super::{Checked, Checker, Operand, Reported};
 use crate::Code;
 use crate::facts::SelectionKind;
-use crate::model::{Builtin, TypeId, Unsized};
+use crate::model::{Builtin, Layout, TypeId, Unsized};
 
 impl Checker<'_> {
     pub(super) fn unsafe_builtin(&mut self, call: Call, builtin: Builtin, args: &[Operand]) -> Checked<Operand> {
@@ -22,11 +22,11 @@ impl Checker<'_> {
         let ty = match (builtin, args) {
             (Builtin::Alignof, &[x]) => {
                 let x = self.assign_default(x, "argument to unsafe.Alignof")?;
-                return self.measure(x, m.layout(x.ty).map(|layout| Some(layout.align)));
+                return self.measure(x, self.layout(x.ty).map(|layout| Some(layout.align)));
             }
             (Builtin::Sizeof, &[x]) => {
                 let x = self.assign_default(x, "argument to unsafe.Sizeof")?;
-                return self.measure(x, m.layout(x.ty).map(|layout| layout.size));
+                return self.measure(x, self.layout(x.ty).map(|layout| layout.size));
             }
             (Builtin::Add, &[pointer, len]) => {
                 self.assign(pointer, TypeId::UNSAFE_POINTER, "argument to unsafe.Add")?;
@@ -58,6 +58,14 @@ impl Checker<'_> {
             _ => return self.offset(call.args[0]),
         };
         Ok(Operand::value(ty, call.expr))
+    }
+
+    /// A type whose size depends on itself has none that is constant.
+    fn layout(&self, ty: TypeId) -> Result<Layout, Unsized> {
+        if self.wary_of_cycles {
+            self.check_finite(ty).map_err(|_| Unsized)?;
+        }
+        self.m.layout(ty)
     }
 
     /// A size, alignment or offset. It is constant unless it depends on a type parameter.
@@ -112,7 +120,7 @@ impl Checker<'_> {
         };
         self.measure(
             x,
-            m.layout(ty)
+            self.layout(ty)
                 .map(|_| m.member_path(ty, &field).into_iter().try_fold((ty, 0), descend).map(|(_, offset)| offset)),
         )
     }

@@ -86,7 +86,7 @@ impl<'a> Checker<'a> {
         }
         let result = match signature.results() {
             [] => return Ok(Operand::new(Mode::NoValue, f.ty, call.expr)),
-            [only] => Operand::value(only.ty, call.expr),
+            [only] => self.require_complete(only.ty).map(|()| Operand::value(only.ty, call.expr))?,
             _ => Operand::new(Mode::Results, self.m.results_of(ty, signature), call.expr),
         };
         // Without type arguments, a result has a type only if it needs none.
@@ -102,7 +102,13 @@ impl<'a> Checker<'a> {
         for &expr in exprs {
             let x = self.operand_or_generic(expr);
             match x {
-                Ok(call @ Operand { mode: Mode::Results, .. }) if exprs.len() == 1 => *args = self.spread(call),
+                Ok(call @ Operand { mode: Mode::Results, .. }) if exprs.len() == 1 => args.extend(
+                    self.m
+                        .as_results(call.ty)
+                        .unwrap_or_default()
+                        .iter()
+                        .map(|result| Ok(Operand::value(result.ty, expr))),
+                ),
                 Ok(f @ Operand { mode: Mode::GenericFunc, .. }) => {
                     let mut given = Vec::new();
                     let x = self.instantiate_argument(f, &mut given);

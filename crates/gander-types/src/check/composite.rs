@@ -90,6 +90,7 @@ impl Checker<'_> {
         if self.job.is_none() {
             return Ok(Operand::value(ty, expr));
         }
+        self.require_complete(base)?;
         let under = m.common_under(base).ok();
         match under.map(|under| (under, m.get(under))) {
             Some((under, Type::Struct(fields))) => match elements.first().map(|&first| self.tree[first].kind) {
@@ -139,13 +140,13 @@ impl Checker<'_> {
             Expr::Composite { ty: None, .. } => {
                 self.nested(|cx| cx.composite(expr, Some(ty))).and_then(|x| self.finish(x))
             }
-            _ => self.single_for(expr, self.widened_target(ty), || purpose.into()),
+            _ => self.single_in(expr, Some(ty), purpose),
         };
         self.assign(x?, ty, purpose)
     }
 
     fn field_value(&mut self, expr: ExprId, ty: Option<TypeId>) -> Checked<Operand> {
-        self.single_for(expr, ty.and_then(|ty| self.widened_target(ty)), || "struct literal".into())
+        self.single_in(expr, ty, "struct literal")
     }
 
     fn report_mixture(&self, element: ExprId) {
@@ -180,7 +181,18 @@ impl Checker<'_> {
         }
         if elements.len() < fields.fields.len() {
             let end = self.tree[literal].span.end;
-            report!(self, Span::new(end - 1, end), InvalidStructLit, "too few values in struct literal of type {}", ty);
+            let hidden = self.release() >= 27
+                && fields.package != self.package
+                && fields.fields.iter().any(|field| !field.name.is_exported());
+            let hint = if hidden { " (type has unexported fields - use key:value pairs)" } else { "" };
+            report!(
+                self,
+                Span::new(end - 1, end),
+                InvalidStructLit,
+                "too few values in struct literal of type {}{}",
+                ty,
+                hint
+            );
         }
     }
 
@@ -218,7 +230,7 @@ impl Checker<'_> {
         match self.m.lookup(under, true, self.package, name.name) {
             Ok(field) if !field.promoted => Ok((name, field)),
             Ok(member) if self.release() >= 27 => self.promoted_key(name, &member, ty, under).map(|()| (name, member)),
-            _ => Err(self.report_unknown_field(name, ty, fields)),
+            _ => Err(self.report_unknown_field(name, ty, under, fields)),
         }
     }
 
@@ -226,7 +238,7 @@ impl Checker<'_> {
         if !member.is_field() {
             return Err(report!(self, name, MissingLitField, "{} is not a field", name.name));
         }
-        _ = self.require(27, name, || {
+        self.require(27, name, || {
             let mut holder = under;
             let names = self.m.member_path(under, member).into_iter().filter_map(|index| {
                 let field = &self.m.as_struct(self.m.strip_pointer(holder).0)?.fields[index as usize];
@@ -234,7 +246,7 @@ impl Checker<'_> {
                 Some(message!("{}", field.name))
             });
             message!("use of promoted field {} in struct literal of type {}", Message::join(names, "."), ty)
-        });
+        })?;
         if member.indirect {
             return Err(report!(
                 self,
@@ -278,11 +290,14 @@ impl Checker<'_> {
     }
 
     #[cold]
-    fn report_unknown_field(&self, at: Ident, ty: TypeId, fields: &Struct) -> Reported {
+    fn report_unknown_field(&self, at: Ident, ty: TypeId, under: TypeId, fields: &Struct) -> Reported {
         let names = || fields.fields.iter().map(|field| field.name).filter(|name| !name.is_blank());
         let unknown = message!("unknown field {} in struct literal of type {}", at.name, ty);
-        let alike = names().find(|&name| equal_ignoring_case(name, at.name));
-        let message = match alike.and_then(|alike| Some((self.near_miss(at.name, alike, fields.package)?, alike))) {
+        let alike = match self.release() {
+            27.. => self.m.lookup_ignoring_case(under, false, at.name).map(|member| (member.name, member.package)),
+            _ => names().find(|&name| equal_ignoring_case(name, at.name)).map(|name| (name, fields.package)),
+        };
+        let message = match alike.and_then(|(alike, package)| Some((self.near_miss(at.name, alike, package)?, alike))) {
             Some((NearMiss::Misspelled, alike)) => message!("{}, but does have {}", unknown, alike),
             Some((NearMiss::Unexported, alike)) => message!("{}, but does have unexported {}", unknown, alike),
             Some((NearMiss::Inaccessible, alike)) => {

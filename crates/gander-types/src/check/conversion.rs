@@ -12,6 +12,7 @@ use crate::model::{Class, TypeId};
 
 impl Checker<'_> {
     pub(super) fn conversion(&mut self, call: ExprId, ty: TypeId, args: &[ExprId], spread: bool) -> Checked<Operand> {
+        self.require_complete(ty)?;
         let arg = match *args {
             [] => return Err(report!(self, call, WrongArgCount, "missing argument in conversion to {}", ty)),
             [arg] => arg,
@@ -20,7 +21,7 @@ impl Checker<'_> {
                 return Err(report!(self, last, WrongArgCount, "too many arguments in conversion to {}", ty));
             }
         };
-        let x = self.single_for(arg, self.widened_target(ty), || "conversion".into())?;
+        let x = self.single_for(arg, Some(ty).filter(|_| self.release() >= 27), || "conversion".into())?;
         if self.m.is_interface(ty) && !self.m.type_set(ty).is_basic() {
             report!(
                 self,
@@ -35,12 +36,6 @@ impl Checker<'_> {
             return Ok(Operand::new(self.convert(x, ty)?, ty, call));
         }
         Ok(Operand { expr: call, ..x })
-    }
-
-    /// From Go 1.27, literals, sends and conversions complete a generic function as assignments do.
-    #[inline]
-    pub(super) fn widened_target(&self, ty: TypeId) -> Option<TypeId> {
-        (self.release() >= 27).then_some(ty)
     }
 
     fn convert(&mut self, x: Operand, ty: TypeId) -> Checked<Mode> {

@@ -236,6 +236,39 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// Checks that an operation can look into `ty` already. From Go 1.27, that is asked only where it
+    /// matters; before, every operand had to be [finite](Self::check_finite).
+    #[inline]
+    pub(super) fn require_complete(&self, ty: TypeId) -> Checked<()> {
+        if self.wary_of_cycles && self.release() >= 27 { self.check_complete(ty) } else { Ok(()) }
+    }
+
+    #[inline]
+    pub(super) fn require_complete_through_pointer(&self, ty: TypeId) -> Checked<()> {
+        if !self.wary_of_cycles {
+            return Ok(());
+        }
+        self.require_complete(ty)?;
+        self.m.pointee(ty).map_or(Ok(()), |base| self.require_complete(base))
+    }
+
+    fn check_complete(&self, ty: TypeId) -> Checked<()> {
+        let Some(job) = self.job else { return Ok(()) };
+        let mut seen = FxHashSet::default();
+        let mut next = Some(ty);
+        // Once a type has its underlying type, none that it is declared from is under way.
+        while let Some(ty) = next.filter(|&ty| self.m.known_under(ty).is_none() && seen.insert(ty)) {
+            let Some(named) = self.m.named(ty).filter(|named| named.package == self.package) else { break };
+            let position = job.path.borrow().find(self.subject(ty, named));
+            if let Some(start) = position {
+                self.report_cycle_from_first(&job.path.borrow().steps[start..]);
+                return Err(Reported);
+            }
+            next = named.rhs.get();
+        }
+        Ok(())
+    }
+
     /// Checks that values of type `ty` can exist already.
     pub(super) fn check_finite(&self, ty: TypeId) -> Checked<()> {
         let (Some(job), ty) = (self.job, self.m.unalias(ty)) else { return Ok(()) };
@@ -376,7 +409,14 @@ impl<'a> Checker<'a> {
     }
 
     fn report_cycle(&self, cycle: &[Step], start: usize) {
-        let name = |step: &Step| Arg::Qualified(step.package, step.name);
+        let name = |step: &Step| match step.subject {
+            Subject::Type(ty)
+                if self.release() >= 27 && self.m.named(ty).is_some_and(|named| named.origin.is_some()) =>
+            {
+                Arg::Type(ty)
+            }
+            _ => Arg::Qualified(step.package, step.name),
+        };
         let Some(first) = cycle.get(start) else { return };
         if let Subject::Object(index) = first.subject
             && let Some(alias) =

@@ -6,7 +6,7 @@ use gander_syntax::Span;
 use gander_syntax::ast::{self, Decl, ExprId, FuncDecl, Ident, TypeSpec, ValueSpec};
 use smallvec::SmallVec;
 
-use super::assignment::{Initialized, Purpose};
+use super::assignment::Initialized;
 use super::collect::{ConstLine, const_lines};
 use super::cycles::{self, Step};
 use super::deferred::Deferred;
@@ -148,7 +148,7 @@ impl<'a> Checker<'a> {
         match (vars, value) {
             (_, None) => {}
             ([var], Some(value)) => self.initialize_one(var, value, "variable declaration".into()),
-            (vars, Some(value)) => self.initialize(vars, &[value], Purpose::ASSIGNMENT, None),
+            (vars, Some(value)) => self.initialize(vars, &[value], self.assignment_of(vars.len()).into(), None),
         }
     }
 

@@ -36,6 +36,22 @@ impl Checker<'_> {
         if x.is_single_value() { Ok(x) } else { self.complete_for(x, target, name()) }
     }
 
+    /// One value for an element, a key or a send. From Go 1.27, a generic function that has no type
+    /// arguments written can take them from the `target` there too.
+    #[inline]
+    pub(super) fn single_in(
+        &mut self,
+        expr: ExprId,
+        target: Option<TypeId>,
+        purpose: &'static str,
+    ) -> Checked<Operand> {
+        let x = self.operand_or_generic(expr)?;
+        if x.is_single_value() {
+            return Ok(x);
+        }
+        self.complete_for(x, target.filter(|_| self.release() >= 27 && !self.is_instantiation(x)), purpose.into())
+    }
+
     #[cold]
     fn complete_for(&mut self, x: Operand, target: Option<TypeId>, name: Arg) -> Checked<Operand> {
         let common = |ty| if self.release() >= 27 { self.m.common_under(ty).ok() } else { Some(self.m.under(ty)) };
@@ -80,7 +96,7 @@ impl Checker<'_> {
 
     #[inline(never)]
     fn take_note_of(&mut self, x: Operand) -> Checked<()> {
-        if self.wary_of_cycles && !x.ty.is_basic() && !self.m.is_generic(x.ty) {
+        if self.wary_of_cycles && self.release() < 27 && !x.ty.is_basic() && !self.m.is_generic(x.ty) {
             self.check_finite(x.ty)?;
         }
         if !x.ty.is_untyped() {
@@ -173,20 +189,19 @@ impl Checker<'_> {
         let mut values = Operands::new();
         for &expr in exprs {
             match self.operand(expr) {
-                Ok(x) if exprs.len() == 1 && matches!(x.mode, Mode::Results) => values = self.spread(x),
+                Ok(x) if exprs.len() == 1 && matches!(x.mode, Mode::Results) => {
+                    let results = self.m.as_results(x.ty).unwrap_or_default().iter().zip(1..);
+                    values.extend(results.map(|(result, number)| Ok(self.part(Mode::Result(number), result.ty, expr))));
+                }
                 x => values.push(x.and_then(|x| self.require_single(x))),
             }
         }
         values
     }
 
-    pub(super) fn spread(&self, call: Operand) -> Operands {
-        self.m
-            .as_results(call.ty)
-            .unwrap_or_default()
-            .iter()
-            .map(|result| Ok(Operand::value(result.ty, call.expr)))
-            .collect()
+    /// One of the values of `expr`. From Go 1.27, messages say which.
+    pub(super) fn part(&self, which: Mode, ty: TypeId, expr: ExprId) -> Operand {
+        Operand::new(if self.release() >= 27 { which } else { Mode::Value }, ty, expr)
     }
 
     /// Checks expressions whose place is in error, so that their own errors are found and the
@@ -290,7 +305,7 @@ impl Checker<'_> {
             agree
         });
         match base {
-            Some(base) if pointers => Ok(Operand::new(Mode::Variable, base, expr)),
+            Some(base) if pointers => self.require_complete(base).map(|()| Operand::new(Mode::Variable, base, expr)),
             _ if agree => Err(report!(self, x, InvalidIndirection, "invalid operation: cannot indirect {}", x)),
             _ => Err(report!(
                 self,
@@ -321,6 +336,7 @@ impl Checker<'_> {
         if !self.m.is_valid(ty) {
             return Err(Reported);
         }
+        self.require_complete(ty)?;
         if let Err(cause) = self.m.check_assertable(x.ty, ty) {
             report!(
                 self,

@@ -32,6 +32,7 @@ impl Checker<'_> {
             }
             _ => {}
         }
+        self.require_complete_through_pointer(x.ty)?;
         let Some(Indexed { key, elem, len, addressable }) = self.indexed(x) else {
             report!(self, self.anchor(expr), NonSliceableOperand, "cannot index {}", x);
             self.blamed.get_mut().push(x);
@@ -41,7 +42,10 @@ impl Checker<'_> {
             report!(self, second, InvalidIndex, "invalid operation: more than one index");
         }
         if let Some(key) = key {
-            _ = self.single(written[0]).and_then(|index| self.assign(index, key, "map index"));
+            self.require_complete(elem)?;
+            _ = self
+                .single_in(written[0], Some(key), "map index")
+                .and_then(|index| self.assign(index, key, "map index"));
             return Ok(Operand::new(Mode::MapIndex, elem, expr));
         }
         _ = self.bounded_index(written[0], len);
@@ -121,6 +125,7 @@ impl Checker<'_> {
             return self.use_all(&indices.into_iter().flatten().collect::<Vec<_>>()).and(Err(Reported));
         };
         let sliced = self.sliced_type(x)?;
+        self.require_complete_through_pointer(x.ty)?;
         let (ty, len) = match *self.m.shape_through_array_pointer(sliced) {
             Type::Slice(_) => (x.ty, None),
             Type::Basic(basic) if basic.is(Class::STRING) && full => {

@@ -25,6 +25,10 @@ pub(super) enum Mode {
     Nil,
     /// A receive or a type assertion.
     CommaOk,
+    /// One result of a call, counted from one.
+    Result(u32),
+    /// The second value of a comma, ok expression.
+    Ok,
     /// A call with several results.
     Results,
     /// A call with none.
@@ -89,7 +93,14 @@ impl Operand {
     pub(super) fn is_single_value(&self) -> bool {
         matches!(
             self.mode,
-            Mode::Constant(_) | Mode::Variable | Mode::MapIndex | Mode::Value | Mode::Nil | Mode::CommaOk
+            Mode::Constant(_)
+                | Mode::Variable
+                | Mode::MapIndex
+                | Mode::Value
+                | Mode::Nil
+                | Mode::CommaOk
+                | Mode::Result(_)
+                | Mode::Ok
         )
     }
 }

@@ -37,6 +37,7 @@ impl Checker<'_> {
             }
             UnaryOp::Receive => {
                 let elem = self.channel_element(x, x, ChanDir::Receive)?;
+                self.require_complete(elem)?;
                 self.context.has_effect = true;
                 Ok(Operand::new(Mode::CommaOk, elem, expr))
             }

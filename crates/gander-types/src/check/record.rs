@@ -160,7 +160,7 @@ impl Checker<'_> {
                 }
                 Mode::Variable => Category::Variable,
                 Mode::MapIndex => Category::MapIndex,
-                Mode::Value | Mode::Results | Mode::GenericFunc => Category::Value,
+                Mode::Value | Mode::Result(_) | Mode::Ok | Mode::Results | Mode::GenericFunc => Category::Value,
                 Mode::Nil => Category::Nil,
                 Mode::CommaOk => Category::CommaOk,
                 Mode::NoValue => Category::NoValue,

@@ -136,10 +136,15 @@ impl<'a> Checker<'a> {
 
     /// Adds help to the error just reported. Finding it can be slow, so a flood of errors gets none.
     pub(super) fn help(&self, find: impl FnOnce() -> Option<Help>) {
-        if self.job.is_some_and(|job| job.findings.borrow().diagnostics.len() <= 50) {
-            let help = find();
-            self.amend(|error| error.help = error.help.take().or(help));
-        }
+        self.change_help(|help| help.or_else(find));
+    }
+
+    pub(super) fn change_help(&self, change: impl FnOnce(Option<Help>) -> Option<Help>) {
+        let Some(job) = self.job.filter(|job| job.findings.borrow().diagnostics.len() <= 50) else { return };
+        let Some(last) = job.findings.borrow().diagnostics.len().checked_sub(1) else { return };
+        let old = job.findings.borrow_mut().diagnostics[last].help.take();
+        let new = change(old);
+        job.findings.borrow_mut().diagnostics[last].help = new;
     }
 
     pub(super) fn help_with_methods(&self, ty: TypeId, interface: TypeId) {
@@ -243,11 +248,19 @@ impl<'a> Checker<'a> {
             Mode::Variable => message!("variable"),
             Mode::MapIndex => message!("map index expression"),
             Mode::CommaOk => message!("comma, ok expression"),
-            Mode::Value | Mode::Results | Mode::GenericFunc => message!("value"),
+            Mode::Value | Mode::Result(_) | Mode::Ok | Mode::Results | Mode::GenericFunc => message!("value"),
+        };
+        let name = match x.mode {
+            Mode::Result(number) => {
+                let suffix = ["st", "nd", "rd"].get(number as usize - 1).unwrap_or(&"th");
+                message!("{}{} function result", number as usize, *suffix)
+            }
+            Mode::Ok => message!("ok value of (comma, ok) expression"),
+            _ => message!("{}", x.expr),
         };
         match x.ty.is_untyped() {
-            true => message!("{} ({} {})", x.expr, x.ty, mode),
-            false => message!("{} ({} of {})", x.expr, mode, self.describe_type(x.ty)),
+            true => message!("{} ({} {})", name, x.ty, mode),
+            false => message!("{} ({} of {})", name, mode, self.describe_type(x.ty)),
         }
     }
 

@@ -30,8 +30,14 @@ impl Checker<'_> {
                 Some(denoted) => self.denoted(base, denoted).and_then(|x| self.finish(x))?,
                 None => {
                     self.undefined(base, first);
-                    self.help(|| {
-                        name.name.is_exported().then_some(Help::UnknownPackage { package: first, member: name.name })
+                    self.change_help(|help| match help {
+                        None if name.name.is_exported() => {
+                            Some(Help::UnknownPackage { package: first, member: name.name, near: None })
+                        }
+                        Some(Help::NearName(near)) => {
+                            Some(Help::UnknownPackage { package: first, member: name.name, near: Some(near) })
+                        }
+                        other => other,
                     });
                     return Err(Reported);
                 }
@@ -48,6 +54,7 @@ impl Checker<'_> {
                 x
             ));
         }
+        self.require_complete_through_pointer(x.ty)?;
         if want_type {
             return Err(report!(self, name, NotAType, "{} is not a type", expr));
         }
@@ -61,6 +68,16 @@ impl Checker<'_> {
             self.refer_to(ObjectId { package: member.package, index: object }, &self.members.objects[object as usize]);
         }
         let (kind, mode, ty) = match (x.mode, member.is_field()) {
+            (Mode::Type, true) if self.release() >= 27 => {
+                return Err(report!(
+                    self,
+                    base,
+                    MissingFieldOrMethod,
+                    "operand for field selector {} must be value of type {}",
+                    name.name,
+                    x.ty
+                ));
+            }
             (Mode::Type, true) => {
                 return Err(report!(
                     self,

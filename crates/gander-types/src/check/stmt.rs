@@ -140,9 +140,8 @@ impl Checker<'_> {
         // Both sides come first: a broken channel must not hide errors in the value.
         let channel = self.single(channel);
         let shape = channel.ok().and_then(|channel| self.m.common_under(channel.ty).ok()).map(|ty| self.m.get(ty));
-        let target =
-            if let Some(&crate::model::Type::Chan { elem, .. }) = shape { self.widened_target(elem) } else { None };
-        let value = self.single_for(value, target, || "send".into())?;
+        let target = if let Some(&crate::model::Type::Chan { elem, .. }) = shape { Some(elem) } else { None };
+        let value = self.single_in(value, target, "send")?;
         let elem = self.channel_element(stmt, channel?, ChanDir::Send)?;
         self.assign(value, elem, "send").map(|_| ())
     }

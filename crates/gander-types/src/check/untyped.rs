@@ -142,8 +142,18 @@ impl Checker<'_> {
     pub(super) fn constant_result(&mut self, value: Value, ty: TypeId, expr: ExprId) -> Checked<Operand> {
         if value.is_unknown() {
             report!(self, self.anchor(expr), InvalidConstVal, "constant result is not representable");
-        } else if self.release() >= 27 && value.string_len().is_some_and(|len| len > MAX_STRING_LEN) {
-            return Err(report!(self, self.anchor(expr), InvalidConstVal, "constant string too long"));
+        } else if let Some(len) =
+            value.string_len().filter(|&len| len > MAX_STRING_LEN && self.release() >= 27 && ty.is_untyped())
+        {
+            report!(
+                self,
+                self.anchor(expr),
+                InvalidConstVal,
+                "constant string too long ({} bytes > {} bytes)",
+                len as i64,
+                MAX_STRING_LEN as i64
+            );
+            return Ok(Operand::new(Mode::Constant(Constant::Unknown), ty, expr));
         } else if let Some(basic) = self.m.basic(ty).filter(|_| !ty.is_untyped()) {
             return match self.m.represent_from(ty, &value, basic) {
                 Ok(value) => Ok(self.constant(value, ty, expr)),

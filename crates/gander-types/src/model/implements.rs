@@ -34,6 +34,7 @@ impl Model<'_> {
         }
         if !self.is_interface_or_param(t) {
             return fails(Some(match self.is_pointer_to_interface(t) {
+                true if self.release >= 27 => message!("({})", self.pointer_to_interface_remark(t)),
                 true => message!("(type {} is pointer to interface, not interface)", t),
                 false => message!("({} is not an interface)", t),
             }));

@@ -73,7 +73,7 @@ impl<'m> Speller<'m> {
             _ if ty == TypeId::BYTE => self.word("byte"),
             _ if ty == TypeId::RUNE => self.word("rune"),
             _ if ty == TypeId::UNSAFE_POINTER => self.word("unsafe.Pointer"),
-            _ if ty == TypeId::ANY_INTERFACE => self.word("any"),
+            _ if ty == TypeId::ANY_INTERFACE && m.release < 27 => self.word("any"),
             _ if ty == TypeId::COMPARABLE_INTERFACE => self.word("interface{comparable}"),
             Type::Basic(basic) => {
                 self.text.echoes |= ty == TypeId::INVALID;

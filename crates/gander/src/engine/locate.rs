@@ -25,6 +25,8 @@ struct Indexed {
     shown: String,
     /// Written by cgo, so that its line directives lead to the real source.
     generated: bool,
+    /// From Go 1.27, a path in a line directive starts at the file's own folder.
+    relative_directives: bool,
 }
 
 impl<'a> Locator<'a> {
@@ -92,7 +94,10 @@ impl<'a> Locator<'a> {
         use gander_types::Help as Found;
         Some(match help {
             Found::NearName(name) => Help::NearName(name.to_string()),
-            Found::UnknownPackage { package, member } => Help::MissingImport(self.standard_package(*package, *member)?),
+            Found::UnknownPackage { package, member, near } => {
+                let import = self.standard_package(*package, *member).map(Help::MissingImport);
+                import.or_else(|| Some(Help::NearName((*near)?.to_string())))?
+            }
             Found::MissingMethods(methods) => Help::MissingMethods(methods.clone()),
             Found::ConflictingArguments { param, first, second } => {
                 let arguments = Box::new([first, second].map(|(span, ty)| (self.location(file, *span), ty.clone())));
@@ -138,7 +143,13 @@ impl<'a> Locator<'a> {
                 }
             };
             let (lines, shown) = (LineMap::new(&text, &directives), shorten(path, self.engine.graph.dir()));
-            Arc::new(Indexed { source: Arc::new(SourceFile { path: path.clone(), text }), lines, shown, generated })
+            Arc::new(Indexed {
+                source: Arc::new(SourceFile { path: path.clone(), text }),
+                lines,
+                shown,
+                generated,
+                relative_directives: self.engine.world.release >= 27,
+            })
         };
         self.files.entry(path.clone()).or_insert_with(index).clone()
     }
@@ -149,7 +160,12 @@ impl Indexed {
         let end = self.source.text.len() as u32;
         let span = Span::new(span.start.min(end), span.end.min(end));
         let (physical, reported) = (self.lines.physical(span.start), self.lines.position(span.start));
-        let path = reported.file.map_or(&*self.shown, |name| if name.is_empty() { "??" } else { name }).into();
+        let path = match reported.file {
+            None => self.shown.clone(),
+            Some("") => "??".into(),
+            Some(name) if self.relative_directives => Path::new(&self.shown).with_file_name(name).display().to_string(),
+            Some(name) => name.into(),
+        };
         let position =
             Position { path, line: Some(reported.line), column: Some(reported.column).filter(|&column| column > 0) };
         Location { file: self.source.clone(), span, line: physical.line, column: physical.column, position }
