@@ -34,7 +34,7 @@ use dashu_ratio::RBig;
 
 use crate::float::{Float, bit_len};
 pub use crate::key::Key;
-pub use crate::literal::MAX_NUMBER_LEN;
+pub use crate::literal::{MAX_NUMBER_LEN, short_integer};
 use crate::rope::Rope;
 
 /// Fractions stay exact while both of their parts have fewer bits than this.

@@ -35,19 +35,26 @@ impl Value {
     }
 }
 
+/// The value of a well-formed integer literal, if it is plain decimal or hexadecimal and not long. Nearly all are.
 #[inline]
+pub fn short_integer(text: &[u8]) -> Option<i64> {
+    let (radix, digits) = match text {
+        [b'0', b'x', digits @ ..] => (16, digits),
+        [b'0', _, ..] => return None,
+        _ => (10, text),
+    };
+    // A letter has its value in the low bits, less nine, and a bit that no digit has.
+    let add = |value: i64, &byte: &u8| (byte != b'_').then(|| value * radix + i64::from((byte & 15) + 9 * (byte >> 6)));
+    if digits.len() < 16 { digits.iter().try_fold(0, add) } else { None }
+}
+
 fn integer(text: &[u8]) -> Value {
     let (radix, digits) = match split_radix(text) {
         (10, [b'0', ..]) => (8, text),
         prefixed => prefixed,
     };
-    let small = digits.iter().filter(|&&byte| byte != b'_').try_fold(0_i64, |value, &byte| {
-        value.checked_mul(radix.into())?.checked_add(char::from(byte).to_digit(radix)?.into())
-    });
-    match small {
-        Some(value) => Value::Int(value),
-        None => natural(digits, radix).map_or(Value::Unknown, |value| Value::from_big(value.into())),
-    }
+    let large = || Some(Value::from_big(natural(digits, radix)?.into()));
+    short_integer(text).map(Value::Int).or_else(large).unwrap_or(Value::Unknown)
 }
 
 fn real(text: &[u8]) -> Option<Value> {

@@ -76,7 +76,7 @@ struct Workspace {
 }
 
 /// A larger file keeps the tree that it grew, rather than have two at once.
-const LARGEST_COPIED_FILE: usize = 4 << 20;
+const LARGEST_COPIED_FILE: usize = 256 << 10;
 
 fn with_workspace<R>(work: impl FnOnce(&mut Workspace) -> R) -> R {
     thread_local!(static WORKSPACE: Cell<Option<Box<Workspace>>> = const { Cell::new(None) });

@@ -56,9 +56,16 @@ impl Checker<'_> {
     /// Checks that `x` can be assigned to a variable of type `target`.
     #[inline]
     pub(super) fn assign(&mut self, x: Operand, target: TypeId, purpose: impl Into<Purpose>) -> Checked<Operand> {
-        if x.ty == target { Ok(x) } else { self.assign_other_type(x, target, purpose.into()) }
+        if x.ty == target {
+            Ok(x)
+        } else if x.ty.is_untyped() && self.untyped.is_empty() && self.plainly_fits(x, target) {
+            Ok(Operand { ty: target, ..x })
+        } else {
+            self.assign_other_type(x, target, purpose.into())
+        }
     }
 
+    #[inline(never)]
     fn assign_other_type(&mut self, mut x: Operand, target: TypeId, purpose: Purpose) -> Checked<Operand> {
         if x.ty.is_untyped() {
             let ty = if !x.is_nil() && self.m.is_interface(target) { x.ty.defaulted() } else { target };
@@ -199,6 +206,7 @@ impl Checker<'_> {
         self.note(message!("want {}", self.summary(results.iter().filter_map(|result| result.ty), false, false)));
     }
 
+    #[inline(never)]
     pub(super) fn assignment(&mut self, left: &[ExprId], right: &[ExprId]) {
         let purpose = self.assignment_of(left.len());
         if self.is_pairwise(left.len(), right) {
@@ -294,6 +302,7 @@ impl Checker<'_> {
     }
 
     /// `left op= right`.
+    #[inline(never)]
     pub(super) fn compound_assignment(&mut self, left: ExprId, op: BinaryOp, right: ExprId) -> Checked<()> {
         let (x, y) = (self.single(left), self.single(right));
         let result = x.and_then(|x| self.binary(x, op, y?, left));
@@ -302,6 +311,7 @@ impl Checker<'_> {
     }
 
     /// Spec: <https://go.dev/ref/spec#IncDec_statements>
+    #[inline(never)]
     pub(super) fn increment(&mut self, operand: ExprId, op: BinaryOp) -> Checked<()> {
         let x = self.single(operand)?;
         if !self.m.all(x.ty, Class::NUMERIC) {
@@ -320,6 +330,7 @@ impl Checker<'_> {
     }
 
     /// Spec: <https://go.dev/ref/spec#Short_variable_declarations>
+    #[inline(never)]
     pub(super) fn short_declaration(&mut self, stmt: StmtId, left: &[ExprId], right: &[ExprId]) {
         let mut vars = SmallVec::<[Initialized; 4]>::new();
         let mut new = SmallVec::<[(usize, Ident); 4]>::new();
@@ -363,7 +374,7 @@ impl Checker<'_> {
             return Err(report!(self, expr, RepeatedDecl, "{} repeated on left side of :=", expr));
         }
         let Some(index) = self.scopes.find_in_block(name) else { return Ok((ident, None)) };
-        self.record_local_use(ident.start, index);
+        self.record_local_use(expr, index);
         match self.scopes.locals[index] {
             local if local.is_variable() => Ok((ident, Some(local.ty))),
             _ => Err(report!(self, expr, UnassignableOperand, "cannot assign to {}", expr)),

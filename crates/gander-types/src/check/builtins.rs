@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::assignment::Purpose;
 use super::call::{Call, CallKind};
 use super::expr::Operands;
-use super::operand::{Constant, Mode};
+use super::operand::Mode;
 use super::{Checked, Checker, Operand, Reported};
 use crate::Code;
 use crate::message::Message;
@@ -165,7 +165,7 @@ impl Checker<'_> {
     }
 
     /// Spec: <https://go.dev/ref/spec#Length_and_capacity>
-    fn length(&self, builtin: Builtin, x: Operand) -> Checked<Operand> {
+    fn length(&mut self, builtin: Builtin, x: Operand) -> Checked<Operand> {
         let has_length = self.m.every_type(x.ty, |ty| match self.m.shape_through_array_pointer(ty) {
             Type::Slice(_) | Type::Array { .. } | Type::Chan { .. } => true,
             Type::Basic(basic) => basic.is(Class::STRING) && builtin == Builtin::Len,
@@ -180,7 +180,11 @@ impl Checker<'_> {
             Type::Array { len, .. } => Some(*len).filter(|_| !self.context.has_effect),
             _ => self.string_length(x),
         };
-        Ok(Operand::new(known.map_or(Mode::Value, |len| Mode::Constant(Constant::Int(len))), TypeId::INT, x.expr))
+        Ok(Operand::new(
+            known.map_or(Mode::Value, |len| Mode::Constant(self.store(Value::Int(len)))),
+            TypeId::INT,
+            x.expr,
+        ))
     }
 
     /// Spec: <https://go.dev/ref/spec#Clear>

@@ -2,10 +2,11 @@
 //!
 //! Spec: <https://go.dev/ref/spec#Package_unsafe>
 
+use gander_constant::Value;
 use gander_syntax::ast::{Expr, ExprId};
 
 use super::call::Call;
-use super::operand::{Constant, Mode};
+use super::operand::Mode;
 use super::{Checked, Checker, Operand, Reported};
 use crate::Code;
 use crate::facts::SelectionKind;
@@ -69,9 +70,9 @@ impl Checker<'_> {
     }
 
     /// A size, alignment or offset. It is constant unless it depends on a type parameter.
-    fn measure(&self, x: Operand, bytes: Result<Option<i64>, Unsized>) -> Checked<Operand> {
+    fn measure(&mut self, x: Operand, bytes: Result<Option<i64>, Unsized>) -> Checked<Operand> {
         let mode = match bytes {
-            Ok(Some(bytes)) => Mode::Constant(Constant::Int(bytes)),
+            Ok(Some(bytes)) => Mode::Constant(self.store(Value::Int(bytes))),
             Ok(None) => return Err(report!(self, x, TypeTooLarge, "{} is too large", x)),
             Err(Unsized) => Mode::Value,
         };

@@ -42,6 +42,7 @@ impl Call<'_> {
 }
 
 impl<'a> Checker<'a> {
+    #[inline(never)]
     pub(super) fn call(&mut self, expr: ExprId) -> Checked<(Operand, CallKind)> {
         let Expr::Call { callee, args, spread } = self.tree[expr].kind else { return Err(Reported) };
         let call = Call { expr, callee, args: &self.tree[args], spread };

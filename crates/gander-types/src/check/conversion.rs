@@ -11,6 +11,7 @@ use crate::message::Message;
 use crate::model::{Class, TypeId};
 
 impl Checker<'_> {
+    #[inline(never)]
     pub(super) fn conversion(&mut self, call: ExprId, ty: TypeId, args: &[ExprId], spread: bool) -> Checked<Operand> {
         self.require_complete(ty)?;
         let arg = match *args {

@@ -91,7 +91,7 @@ impl<'a> Checker<'a> {
         syntax: ConstSyntax,
         object: Option<&Object>,
     ) -> (TypeId, Constant) {
-        let outer = (self.context.iota.replace(syntax.iota.into()), self.context.repeating.take());
+        let outer = (self.context.iota.replace(syntax.iota as i32), self.context.repeating.take());
         let mut ty = None;
         let constant = self.constant_value(name, syntax, object, &mut ty);
         (self.context.iota, self.context.repeating) = outer;
@@ -215,6 +215,7 @@ impl<'a> Checker<'a> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn local_declaration(&mut self, decl: Decl) {
         let tree = self.tree;
         match decl {

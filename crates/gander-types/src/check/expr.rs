@@ -2,7 +2,7 @@
 //!
 //! Spec: <https://go.dev/ref/spec#Expressions>
 
-use gander_constant::{MAX_NUMBER_LEN, Value};
+use gander_constant::{MAX_NUMBER_LEN, Value, short_integer};
 use gander_syntax::ast::{self, Expr, ExprId, LiteralKind, StmtId, UnaryOp};
 use smallvec::SmallVec;
 
@@ -13,11 +13,11 @@ use super::{Checked, Checker, Operand, Reported};
 use crate::message::Arg;
 use crate::model::TypeId;
 
-pub(super) type Operands = SmallVec<[Checked<Operand>; 4]>;
+pub(super) type Operands = SmallVec<[Checked<Operand>; 8]>;
 
 impl Checker<'_> {
     /// An expression that must be one value.
-    #[inline]
+    #[inline(never)]
     pub(super) fn single(&mut self, expr: ExprId) -> Checked<Operand> {
         let x = self.operand(expr)?;
         self.require_single(x)
@@ -65,7 +65,7 @@ impl Checker<'_> {
     }
 
     /// Anything that an expression can be, a type or a generic function included.
-    #[inline]
+    #[inline(always)]
     pub(super) fn operand(&mut self, expr: ExprId) -> Checked<Operand> {
         let x = self.operand_or_generic(expr)?;
         if matches!(x.mode, Mode::GenericFunc) && self.is_instantiation(x) {
@@ -76,19 +76,20 @@ impl Checker<'_> {
     }
 
     /// Like [`operand`](Self::operand), but `f[T]` is left as the generic function, for the caller to instantiate.
-    #[inline]
+    #[inline(always)]
     pub(super) fn operand_or_generic(&mut self, expr: ExprId) -> Checked<Operand> {
         let x = match self.tree[expr].kind {
             Expr::Name(name) => self.name(expr, name),
-            _ => self.nested(|cx| cx.compound_operand(expr)),
+            Expr::Literal { kind, malformed: false } => self.literal(expr, kind),
+            _ => self.nested_operand(expr),
         }?;
         self.finish(x)
     }
 
     /// What is done with every operand, whatever its kind.
-    #[inline]
+    #[inline(always)]
     pub(super) fn finish(&mut self, x: Operand) -> Checked<Operand> {
-        if self.wary_of_cycles || self.recording || x.ty.is_untyped_numeric() && !x.is_constant() {
+        if self.recording | (self.wary_of_cycles & !x.ty.is_basic()) {
             self.take_note_of(x)?;
         }
         Ok(x)
@@ -101,20 +102,22 @@ impl Checker<'_> {
         }
         if !x.ty.is_untyped() {
             self.record(x);
-        } else if self.recording || !x.is_constant() && x.ty.is_untyped_numeric() {
+        } else if self.recording {
             self.leave_unsettled(x);
         }
         Ok(())
     }
 
+    #[inline(never)]
+    fn nested_operand(&mut self, expr: ExprId) -> Checked<Operand> {
+        self.nested(|cx| cx.compound_operand(expr))
+    }
+
+    /// Any expression but a name or a well-formed literal.
+    #[inline(always)]
     fn compound_operand(&mut self, expr: ExprId) -> Checked<Operand> {
         match self.tree[expr].kind {
-            Expr::Name(name) => self.name(expr, name),
-            Expr::Bad | Expr::Literal { malformed: true, .. } => Err(Reported),
-            Expr::Literal { kind: LiteralKind::String, .. } => {
-                Ok(Operand::new(Mode::Constant(Constant::Quoted(expr)), TypeId::UNTYPED_STRING, expr))
-            }
-            Expr::Literal { kind, .. } => self.number(expr, kind),
+            Expr::Bad | Expr::Name(_) | Expr::Literal { .. } => Err(Reported),
             Expr::Selector { base, member } => self.selector(expr, base, member, false),
             Expr::Call { .. } => self.call(expr).map(|(x, _)| x),
             Expr::Binary { .. } => self.binary_chain(expr),
@@ -122,19 +125,11 @@ impl Checker<'_> {
             Expr::Unary { op: UnaryOp::Star, operand } => self.indirection(expr, operand),
             Expr::Unary { op, operand } => self.unary(expr, op, operand),
             Expr::Composite { .. } => self.composite(expr, None),
-            Expr::Paren(inner) => {
-                let x = self.operand(inner)?;
-                Ok(Operand { expr, ..self.require_instantiated(x)? })
-            }
+            Expr::Paren(inner) => self.parenthesized(expr, inner),
             Expr::Slice { base, low, high, max, full } => self.slice(expr, base, [low, high, max], full),
             Expr::Assert { base, ty } => self.assertion(expr, base, ty),
             Expr::FuncLit { ty, body } => Ok(self.function_literal(expr, ty, body)),
-            Expr::TypeGuard { base, .. } => {
-                self.invalid_syntax(expr, "use of .(type) outside type switch");
-                self.use_all(&[base]).and(Err(Reported))
-            }
-            Expr::Variadic(_) => Err(self.invalid_syntax(expr, "invalid use of ...")),
-            Expr::KeyValue { .. } => Err(self.invalid_syntax(expr, "no key:value expected")),
+            Expr::TypeGuard { .. } | Expr::Variadic(_) | Expr::KeyValue { .. } => Err(self.misplaced(expr)),
             Expr::ArrayType { .. }
             | Expr::SliceType(_)
             | Expr::StructType(_)
@@ -142,6 +137,24 @@ impl Checker<'_> {
             | Expr::FuncType { .. }
             | Expr::MapType { .. }
             | Expr::ChanType { .. } => Ok(Operand::new(Mode::Type, self.ty(expr), expr)),
+        }
+    }
+
+    #[inline(never)]
+    fn parenthesized(&mut self, expr: ExprId, inner: ExprId) -> Checked<Operand> {
+        let x = self.operand(inner).and_then(|x| self.require_instantiated(x))?;
+        Ok(if matches!(x.mode, Mode::Value) { self.computed(x.ty, expr) } else { Operand { expr, ..x } })
+    }
+
+    #[cold]
+    fn misplaced(&mut self, expr: ExprId) -> Reported {
+        match self.tree[expr].kind {
+            Expr::TypeGuard { base, .. } => {
+                self.invalid_syntax(expr, "use of .(type) outside type switch");
+                self.use_all(&[base]).err().unwrap_or(Reported)
+            }
+            Expr::Variadic(_) => self.invalid_syntax(expr, "invalid use of ..."),
+            _ => self.invalid_syntax(expr, "no key:value expected"),
         }
     }
 
@@ -162,14 +175,18 @@ impl Checker<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn require_instantiated(&self, x: Operand) -> Checked<Operand> {
-        let what = match x.mode {
-            Mode::GenericFunc => "function",
-            Mode::Type if self.m.is_generic(x.ty) => "type",
-            _ => return Ok(x),
-        };
-        Err(report!(self, x, WrongTypeArgCount, "cannot use generic {} {} without instantiation", what, x.expr))
+        match x.mode {
+            Mode::GenericFunc => Err(self.not_instantiated(x.expr, "function")),
+            Mode::Type if self.m.is_generic(x.ty) => Err(self.not_instantiated(x.expr, "type")),
+            _ => Ok(x),
+        }
+    }
+
+    #[cold]
+    fn not_instantiated(&self, expr: ExprId, what: &'static str) -> Reported {
+        report!(self, expr, WrongTypeArgCount, "cannot use generic {} {} without instantiation", what, expr)
     }
 
     /// One value, a type or a built-in, possibly generic.
@@ -220,7 +237,19 @@ impl Checker<'_> {
         result
     }
 
+    #[inline(never)]
+    fn literal(&mut self, expr: ExprId, kind: LiteralKind) -> Checked<Operand> {
+        if kind == LiteralKind::String {
+            return Ok(Operand::new(Mode::Constant(Constant::Quoted(expr)), TypeId::UNTYPED_STRING, expr));
+        }
+        match (kind == LiteralKind::Int).then(|| short_integer(self.text(expr))).flatten() {
+            Some(n) => Ok(self.constant(Value::Int(n), TypeId::UNTYPED_INT, expr)),
+            _ => self.number(expr, kind),
+        }
+    }
+
     /// A numeric or rune literal.
+    #[inline(never)]
     fn number(&mut self, expr: ExprId, kind: LiteralKind) -> Checked<Operand> {
         let text = self.text(expr);
         let ty = match kind {
@@ -233,7 +262,6 @@ impl Checker<'_> {
             self.check_old_number(expr, kind, text);
         }
         match Value::literal(kind, text) {
-            Value::Int(n) => Ok(Operand::new(Mode::Constant(Constant::Int(n)), ty, expr)),
             Value::Unknown if text.len() > MAX_NUMBER_LEN => {
                 let start = String::from_utf8_lossy(&text[..10]).into_owned();
                 Err(report!(
@@ -291,6 +319,7 @@ impl Checker<'_> {
     /// `*x`, where `x` is a pointer or a type.
     ///
     /// Spec: <https://go.dev/ref/spec#Address_operators>
+    #[inline(never)]
     fn indirection(&mut self, expr: ExprId, operand: ExprId) -> Checked<Operand> {
         let x = self.value_or_type(operand)?;
         let x = self.require_instantiated(x)?;
@@ -318,6 +347,7 @@ impl Checker<'_> {
     }
 
     /// Spec: <https://go.dev/ref/spec#Type_assertions>
+    #[inline(never)]
     fn assertion(&mut self, expr: ExprId, base: ExprId, written: ExprId) -> Checked<Operand> {
         let x = self.single(base)?;
         if self.m.is_param(x.ty) {

@@ -6,7 +6,7 @@ use gander_syntax::ast::ExprId;
 use super::operand::{Constant, Mode};
 use super::{Checked, Checker, Operand, Reported};
 use crate::Code;
-use crate::model::{Basic, Class, Type, TypeId};
+use crate::model::{Class, Type, TypeId};
 
 /// What indexing a value of some type gives.
 #[derive(Clone, Copy)]
@@ -20,6 +20,7 @@ struct Indexed {
 
 impl Checker<'_> {
     /// Spec: <https://go.dev/ref/spec#Index_expressions>
+    #[inline(never)]
     pub(super) fn index(&mut self, expr: ExprId, base: ExprId, indices: List<ExprId>) -> Checked<Operand> {
         let written = &self.tree[indices];
         let Ok(x) = self.value_or_type(base) else { return self.use_all(written).and(Err(Reported)) };
@@ -102,18 +103,19 @@ impl Checker<'_> {
         signed: bool,
     ) -> Checked<Option<i64>> {
         let x = self.give_type(x, TypeId::INT)?;
-        let fault = match x.constant() {
+        let fault = match (x.constant(), self.small_integer(x)) {
             _ if !self.m.all(x.ty, Class::INTEGER) => "must be integer",
-            None => return Ok(None),
-            Some(Constant::Unknown) => return Err(Reported),
-            Some(constant) if !signed && self.value(constant).sign() < 0 => "must not be negative",
-            Some(Constant::Int(n)) if self.m.holds_integer(Basic::Int, n) => return Ok(Some(n)),
-            Some(_) => "overflows int",
+            (None, _) => return Ok(None),
+            (_, Some(n)) if (signed || n >= 0) && self.m.holds_integer(TypeId::INT, n) => return Ok(Some(n)),
+            (Some(Constant::Unknown), _) => return Err(Reported),
+            (Some(constant), _) if !signed && self.value(constant).sign() < 0 => "must not be negative",
+            _ => "overflows int",
         };
         Err(self.report(x, code, message!("invalid argument: {} {} {}", what, x, fault)))
     }
 
     /// Spec: <https://go.dev/ref/spec#Slice_expressions>
+    #[inline(never)]
     pub(super) fn slice(
         &mut self,
         expr: ExprId,

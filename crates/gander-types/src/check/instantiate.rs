@@ -206,6 +206,7 @@ impl<'a> Checker<'a> {
 
     /// Infers the type arguments of a callee of type `ty`, and those of the generic functions among
     /// its arguments. Returns the type of the callee then.
+    #[inline(never)]
     pub(super) fn infer_call(
         &mut self,
         call: Call,

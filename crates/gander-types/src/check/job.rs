@@ -11,6 +11,7 @@ use super::cycles::Path;
 use super::deferred::Deferred;
 use super::instantiation_cycles::Instantiation;
 use super::late::{CycleSearch, Stage};
+use super::names::RecentNames;
 use super::outline::Outline;
 use super::record::Recorder;
 use super::scope::Local;
@@ -24,6 +25,7 @@ pub(crate) struct Job<'a> {
     /// Whether this job resolves the package-level declarations.
     pub(super) declaring: bool,
     pub(super) findings: RefCell<Findings>,
+    pub(super) recent: RecentNames,
     pub(super) path: RefCell<Path>,
     pub(super) cycle_search: RefCell<CycleSearch>,
     /// Checks that wait until types are complete, each with the index of its file.
@@ -38,7 +40,7 @@ pub(super) struct Body {
     pub syntax: ast::Body,
     pub signature: TypeId,
     pub owner: Option<u32>,
-    pub iota: Option<i64>,
+    pub iota: Option<i32>,
     /// Type parameters that are in scope, but not in the scope from which it will be checked.
     pub type_params: Box<[Local]>,
 }
@@ -86,6 +88,7 @@ impl<'a> Job<'a> {
             recording,
             declaring: false,
             findings: Findings::new(outline.files.len(), recording).into(),
+            recent: RecentNames::default(),
             path: path.into(),
             cycle_search: RefCell::default(),
             deferred: RefCell::default(),

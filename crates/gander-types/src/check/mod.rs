@@ -107,7 +107,7 @@ struct Checker<'a> {
 #[derive(Default)]
 struct Context<'a> {
     function: Option<&'a Signature>,
-    iota: Option<i64>,
+    iota: Option<i32>,
     /// A constant that repeats an earlier expression gets the errors in that expression.
     repeating: Option<Ident>,
     /// The variable or type that is being declared, which is blamed for a type that is too large.

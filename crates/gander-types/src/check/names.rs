@@ -1,5 +1,6 @@
 //! Identifiers: what they denote, and what using them entails.
 
+use std::cell::Cell;
 use std::sync::atomic::Ordering;
 
 use gander_syntax::Symbol;
@@ -8,7 +9,7 @@ use gander_syntax::ast::{ExprId, Ident};
 use super::operand::{Constant, Mode};
 use super::outline::Import;
 use super::scope::LocalKind;
-use super::{Checked, Checker, Operand, Reported, declare_in_order};
+use super::{Checked, Checker, Job, Operand, Reported, declare_in_order};
 use crate::model::{Object, ObjectId, ObjectKind, PackageId, TypeId, equal_ignoring_case};
 use crate::{Code, Help};
 
@@ -21,8 +22,50 @@ pub(super) enum Denoted<'a> {
     Package(&'a Import),
 }
 
+/// What the names that a job met last stand for outside all function blocks.
+pub(super) struct RecentNames(Box<[Cell<Recent>; 512]>);
+
+#[derive(Clone, Copy)]
+struct Recent {
+    name: Symbol,
+    file: u32,
+    mode: Mode,
+    ty: TypeId,
+    /// The object that initialization waits for, and the last declaration that was noted to do so.
+    referent: Option<u32>,
+    owner: Option<u32>,
+}
+
+impl Default for RecentNames {
+    fn default() -> Self {
+        let unused = Recent {
+            name: Symbol::BLANK,
+            file: u32::MAX,
+            mode: Mode::NoValue,
+            ty: TypeId::INVALID,
+            referent: None,
+            owner: None,
+        };
+        RecentNames(Box::new(std::array::from_fn(|_| Cell::new(unused))))
+    }
+}
+
+impl RecentNames {
+    #[inline(always)]
+    fn slot(&self, name: Symbol) -> &Cell<Recent> {
+        &self.0[name.index() % self.0.len()]
+    }
+}
+
+impl Recent {
+    #[inline(always)]
+    fn is(&self, name: Symbol, file: u32) -> bool {
+        self.name == name && self.file == file
+    }
+}
+
 impl<'a> Checker<'a> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn lookup(&self, name: Symbol) -> Option<Denoted<'a>> {
         match self.scopes.find(name) {
             Some(index) => Some(Denoted::Local(index)),
@@ -50,12 +93,53 @@ impl<'a> Checker<'a> {
     }
 
     /// Spec: <https://go.dev/ref/spec#Operands>
-    #[inline]
+    #[inline(always)]
     pub(super) fn name(&mut self, expr: ExprId, name: Symbol) -> Checked<Operand> {
-        match self.lookup(name) {
-            Some(denoted) => self.denoted(expr, denoted),
-            None => Err(self.undefined(expr, name)),
+        match self.scopes.find(name) {
+            Some(index) => self.local(expr, index),
+            None => self.global(expr, name),
         }
+    }
+
+    #[inline(never)]
+    fn global(&mut self, expr: ExprId, name: Symbol) -> Checked<Operand> {
+        match self.job.map(|job| job.recent.slot(name)).filter(|slot| slot.get().is(name, self.file.index)) {
+            Some(slot) => {
+                let recent = slot.get();
+                if let Some(index) = recent.referent.filter(|_| recent.owner != self.owner) {
+                    self.refer_to_index(index);
+                    slot.set(Recent { owner: self.owner, ..recent });
+                }
+                Ok(Operand::new(recent.mode, recent.ty, expr))
+            }
+            None => self.unfamiliar_global(expr, name),
+        }
+    }
+
+    #[inline(never)]
+    fn unfamiliar_global(&mut self, expr: ExprId, name: Symbol) -> Checked<Operand> {
+        let denoted = self.lookup_global(name).ok_or_else(|| self.undefined(expr, name))?;
+        let x = self.denoted(expr, denoted)?;
+        let is_final = |job: &Job, id: ObjectId| {
+            !job.declaring || id.package != self.package || job.path.borrow().position(id.index).is_none()
+        };
+        if let (Some(job), Denoted::Object(id, object, _)) = (self.job, denoted)
+            && !self.recording
+            && name != Symbol::IOTA
+            && !matches!(x.mode, Mode::Constant(Constant::Stored(_)))
+            && is_final(job, id)
+        {
+            let referent = (x.mode != Mode::Type && self.is_awaited(id, object)).then_some(id.index);
+            job.recent.slot(name).set(Recent {
+                name,
+                file: self.file.index,
+                mode: x.mode,
+                ty: x.ty,
+                referent,
+                owner: self.owner,
+            });
+        }
+        Ok(x)
     }
 
     #[inline]
@@ -73,12 +157,12 @@ impl<'a> Checker<'a> {
         }
     }
 
-    #[inline]
-    fn local(&mut self, expr: ExprId, index: usize) -> Checked<Operand> {
+    #[inline(always)]
+    pub(super) fn local(&mut self, expr: ExprId, index: usize) -> Checked<Operand> {
         let local = &mut self.scopes.locals[index];
         local.used = true;
         let (kind, ty) = (local.kind, local.ty);
-        self.record_local_use(self.tree[expr].span.start, index);
+        self.record_local_use(expr, index);
         let mode = match kind {
             LocalKind::Type => Mode::Type,
             _ if ty == TypeId::INVALID => return Err(Reported),
@@ -132,19 +216,34 @@ impl<'a> Checker<'a> {
     /// Notes that the declaration at hand cannot be initialized before `object`.
     #[inline]
     pub(super) fn refer_to(&self, id: ObjectId, object: &Object) {
-        if let (Some(job), Some(owner)) = (self.job, self.owner)
-            && id.package == self.package
-            && !object.inert.load(Ordering::Relaxed)
-        {
+        if self.is_awaited(id, object) {
+            self.refer_to_index(id.index);
+        }
+    }
+
+    #[inline]
+    fn is_awaited(&self, id: ObjectId, object: &Object) -> bool {
+        id.package == self.package && !object.inert.load(Ordering::Relaxed)
+    }
+
+    #[inline]
+    fn refer_to_index(&self, index: u32) {
+        if let (Some(job), Some(owner)) = (self.job, self.owner) {
             let references = &mut job.findings.borrow_mut().references;
-            if references.last() != Some(&(owner, id.index)) {
-                references.push((owner, id.index));
+            if references.last() != Some(&(owner, index)) {
+                references.push((owner, index));
             }
         }
     }
 
     /// A name where only a type may stand.
     pub(super) fn type_name(&mut self, expr: ExprId, name: Symbol) -> Checked<TypeId> {
+        let recent = self.job.map(|job| job.recent.slot(name).get()).filter(|recent| recent.is(name, self.file.index));
+        if let Some(recent) =
+            recent.filter(|recent| matches!(recent.mode, Mode::Type) && self.scopes.find(name).is_none())
+        {
+            return Ok(recent.ty);
+        }
         let denoted = self.lookup(name).ok_or_else(|| self.undefined(expr, name))?;
         let what = match denoted {
             Denoted::Package(_) => "package name",
@@ -164,7 +263,7 @@ impl<'a> Checker<'a> {
                     if id.package == self.package && self.job.is_some_and(|job| job.declaring) {
                         declare_in_order(self.m, id, self.context.in_type_params);
                     }
-                    return Ok(self.denoted(expr, denoted)?.ty);
+                    return Ok(self.unfamiliar_global(expr, name)?.ty);
                 }
                 ObjectKind::Const => "constant",
                 ObjectKind::Var => "package-level variable",

@@ -13,7 +13,7 @@ pub(crate) struct Operand {
     pub(super) expr: ExprId,
 }
 
-const _: () = assert!(size_of::<super::Checked<Operand>>() == 24);
+const _: () = assert!(size_of::<super::Checked<Operand>>() == 16);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Mode {
@@ -45,7 +45,8 @@ pub(super) enum Constant {
     /// An error has been reported.
     Unknown,
     Bool(bool),
-    Int(i64),
+    /// Larger integers are stored.
+    Int(i32),
     /// A string literal. Most are never looked into.
     Quoted(ExprId),
     /// An index into the checker's values.
@@ -111,7 +112,7 @@ impl Checker<'_> {
         match constant {
             Constant::Unknown => Value::Unknown,
             Constant::Bool(truth) => Value::Bool(truth),
-            Constant::Int(n) => Value::Int(n),
+            Constant::Int(n) => Value::Int(n.into()),
             Constant::Quoted(literal) => Value::literal(LiteralKind::String, self.text(literal)),
             Constant::Stored(index) => self.values[index as usize].clone(),
         }
@@ -127,11 +128,21 @@ impl Checker<'_> {
         match value {
             Value::Unknown => Constant::Unknown,
             Value::Bool(truth) => Constant::Bool(truth),
-            Value::Int(n) => Constant::Int(n),
+            Value::Int(n) if i64::from(n as i32) == n => Constant::Int(n as i32),
             _ => {
                 self.values.push(value);
                 Constant::Stored(self.values.len() as u32 - 1)
             }
+        }
+    }
+
+    /// The value of an integer constant that fits in 64 bits.
+    #[inline(always)]
+    pub(super) fn small_integer(&self, x: Operand) -> Option<i64> {
+        match x.mode {
+            Mode::Constant(Constant::Int(n)) => Some(n.into()),
+            Mode::Constant(Constant::Stored(index)) => self.values[index as usize].as_i64(),
+            _ => None,
         }
     }
 

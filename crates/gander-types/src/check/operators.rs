@@ -24,6 +24,7 @@ pub(super) struct Incomparable {
 }
 
 impl Checker<'_> {
+    #[inline(never)]
     pub(super) fn unary(&mut self, expr: ExprId, op: UnaryOp, operand: ExprId) -> Checked<Operand> {
         let x = self.single(operand)?;
         match op {
@@ -62,12 +63,12 @@ impl Checker<'_> {
     fn unary_arithmetic(&mut self, expr: ExprId, op: UnaryOp, x: Operand, class: Class) -> Checked<Operand> {
         self.require_class(x, class, op)?;
         match self.value_of(x) {
-            None => Ok(Operand::value(x.ty, expr)),
+            None => Ok(self.computed(x.ty, expr)),
             Some(Value::Unknown) => Ok(Operand { expr, ..x }),
             Some(value) => {
                 let unsigned = self.m.basic(x.ty).filter(|basic| basic.is(Class::UNSIGNED));
                 self.constant_result(
-                    Value::unary(op, &value, unsigned.map_or(0, |basic| self.m.bits(basic))),
+                    Value::unary(op, &value, unsigned.map_or(0, |basic| self.m.target.bits(basic))),
                     x.ty,
                     expr,
                 )
@@ -176,7 +177,7 @@ impl Checker<'_> {
                 [x, y].into_iter().filter(Operand::is_constant).for_each(|constant| self.leave_unsettled(constant));
             }
             self.context.prunable |= class == Class::BOOLEAN && (x.is_constant() || y.is_constant());
-            return Ok(Operand::value(x.ty, expr));
+            return Ok(self.computed(x.ty, expr));
         };
         let value = match (self.value(a), self.value(b)) {
             (Value::Unknown, _) | (_, Value::Unknown) => {
@@ -275,7 +276,7 @@ impl Checker<'_> {
             if x.is_constant() && x.ty.is_untyped() {
                 self.leave_shifted(x);
             }
-            return Ok(Operand::value(x.ty, expr));
+            return Ok(self.computed(x.ty, expr));
         };
         let ty = if integer { x.ty } else { TypeId::UNTYPED_INT };
         if shifted.is_unknown() || y.constant() == Some(Constant::Unknown) {

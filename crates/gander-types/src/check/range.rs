@@ -15,6 +15,7 @@ use crate::model::{Class, Signature, Type, TypeId};
 type Yielded = SmallVec<[TypeId; 2]>;
 
 impl Checker<'_> {
+    #[inline(never)]
     pub(super) fn range_statement(
         &mut self,
         stmt: StmtId,

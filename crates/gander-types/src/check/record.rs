@@ -139,6 +139,7 @@ impl Checker<'_> {
     /// `add` must not resolve anything: that would record more.
     #[inline]
     fn facts(&self, add: impl FnOnce(&mut Sink)) {
+        #[cold]
         #[inline(never)]
         fn record(cx: &Checker, add: impl FnOnce(&mut Sink)) {
             cx.job.inspect(|job| add(&mut job.findings.borrow_mut().facts.sink(cx.file.index)));
@@ -151,7 +152,7 @@ impl Checker<'_> {
     /// Records an expression with its final type.
     #[inline]
     pub(super) fn record(&self, x: Operand) {
-        self.facts(|sink| {
+        self.facts(move |sink| {
             let span = self.tree[x.expr].span;
             let category = match x.mode {
                 Mode::Constant(constant) => {
@@ -173,7 +174,7 @@ impl Checker<'_> {
 
     #[inline]
     pub(super) fn record_definition(&self, entity: Entity) {
-        self.facts(|sink| sink.define(entity));
+        self.facts(move |sink| sink.define(entity));
     }
 
     #[inline]
@@ -186,7 +187,7 @@ impl Checker<'_> {
 
     #[inline]
     pub(super) fn record_implicit(&self, span: Span, entity: impl FnOnce() -> Entity) {
-        self.facts(|sink| sink.imply(span, entity()));
+        self.facts(move |sink| sink.imply(span, entity()));
     }
 
     pub(super) fn local_entity(&self, local: &Local) -> Entity {
@@ -200,7 +201,7 @@ impl Checker<'_> {
 
     #[inline]
     pub(super) fn record_local(&self, local: &Local) {
-        self.facts(|sink| {
+        self.facts(move |sink| {
             sink.define(self.local_entity(local));
             if let LocalKind::Const(constant) = local.kind {
                 let value = sink.value(self, constant);
@@ -211,7 +212,7 @@ impl Checker<'_> {
 
     #[inline]
     pub(super) fn record_visible(&self, local: &Local, from: u32, block: Span) {
-        self.facts(|sink| {
+        self.facts(move |sink| {
             if from < block.end {
                 sink.show(self.local_entity(local), Span::new(from, block.end), block);
             }
@@ -219,13 +220,15 @@ impl Checker<'_> {
     }
 
     #[inline]
-    pub(super) fn record_local_use(&self, offset: u32, index: usize) {
-        self.record_use(offset, || self.local_entity(&self.scopes.locals[index]));
+    pub(super) fn record_local_use(&self, expr: ExprId, index: usize) {
+        self.facts(move |facts| {
+            facts.uses.push((self.tree[expr].span.start, self.local_entity(&self.scopes.locals[index])))
+        });
     }
 
     #[inline]
     pub(super) fn record_object_use(&self, offset: u32, id: ObjectId, object: &Object, ty: TypeId) {
-        self.record_use(offset, || object_entity(id, object, ty));
+        self.record_use(offset, move || object_entity(id, object, ty));
     }
 
     fn import_entity(&self, import: &Import) -> Entity {
@@ -239,7 +242,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn record_import(&self, import: &Import) {
-        self.facts(|sink| {
+        self.facts(move |sink| {
             let (entity, text) = (self.import_entity(import), &self.file.parsed.text);
             match text[import.span.start as usize] {
                 b'"' | b'`' => sink.imply(import.span, entity),
@@ -263,7 +266,7 @@ impl Checker<'_> {
             let &Member { indirect, promoted, index, .. } = member;
             let path = promoted.then(|| self.m.member_path(receiver, member).into_boxed_slice());
             self.record_use(name.start, || member.into());
-            self.facts(|Sink { facts, .. }| {
+            self.facts(move |Sink { facts, .. }| {
                 let (span, index) = (self.tree[expr].span, if promoted { facts.paths.len() as u32 } else { index });
                 facts.paths.extend(path);
                 facts.selections.push(Selection { span, kind, receiver, indirect, promoted, index });
@@ -274,7 +277,7 @@ impl Checker<'_> {
     /// `expr` names the generic function or type, with or without type arguments.
     #[inline]
     pub(super) fn record_instance(&self, expr: ExprId, args: &[TypeId], ty: TypeId, inference: Vec<Equation>) {
-        self.facts(|sink| {
+        self.facts(move |sink| {
             sink.facts.instances.push(Instance { span: self.instantiated_name(expr), args: args.into(), ty, inference })
         });
     }

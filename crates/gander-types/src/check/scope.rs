@@ -52,6 +52,8 @@ pub(super) struct Scopes {
     names: [Option<Symbol>; SCANNED],
     /// A bit for each of those names, by its number. Most names that are not local have none.
     filter: u64,
+    /// For each bit of the filter, where the last name with it was put. It may be gone by now.
+    latest: [[u8; 32]; 2],
     /// The innermost of the further locals with each name.
     hashed: FxHashMap<Symbol, usize>,
     /// For each further local, the entry that it displaced.
@@ -73,18 +75,29 @@ fn bit(name: Symbol) -> u64 {
 }
 
 impl Scopes {
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, name: Symbol) -> Option<usize> {
         let count = self.locals.len();
         if count > SCANNED
-            && let Some(&index) = self.hashed.get(&name)
+            && let Some(index) = self.find_hashed(name)
         {
             return Some(index);
         }
         if self.filter & bit(name) == 0 {
             return None;
         }
-        self.names[..count.min(SCANNED)].iter().rposition(|&other| other == Some(name))
+        let (names, latest) =
+            (&self.names[..count.min(SCANNED)], usize::from(self.latest.as_flattened()[name.index() % 64]));
+        if names.get(latest) == Some(&Some(name)) {
+            Some(latest)
+        } else {
+            names.iter().rposition(|&other| other == Some(name))
+        }
+    }
+
+    #[inline(never)]
+    fn find_hashed(&self, name: Symbol) -> Option<usize> {
+        self.hashed.get(&name).copied()
     }
 
     /// Finds a name that the innermost block declares.
@@ -100,7 +113,10 @@ impl Scopes {
     pub fn push(&mut self, local: Local) {
         let (index, name) = (self.locals.len(), local.name.name);
         match self.names.get_mut(index) {
-            Some(slot) => (*slot, self.filter) = (Some(name), self.filter | bit(name)),
+            Some(slot) => {
+                (*slot, self.filter) = (Some(name), self.filter | bit(name));
+                self.latest.as_flattened_mut()[name.index() % 64] = index as u8;
+            }
             None => self.displaced.push(self.hashed.insert(name, index)),
         }
         self.locals.push(local);

@@ -23,10 +23,12 @@ pub(super) enum NearMiss {
 
 impl Checker<'_> {
     /// With `want_type`, only a qualified name can be right.
+    #[inline(never)]
     pub(super) fn selector(&mut self, expr: ExprId, base: ExprId, name: Ident, want_type: bool) -> Checked<Operand> {
         let x = match self.tree[base].kind {
             Expr::Name(first) => match self.lookup(first) {
                 Some(Denoted::Package(import)) => return self.qualified(expr, base, import, name),
+                Some(Denoted::Local(index)) => self.local(base, index).and_then(|x| self.finish(x))?,
                 Some(denoted) => self.denoted(base, denoted).and_then(|x| self.finish(x))?,
                 None => {
                     self.undefined(base, first);

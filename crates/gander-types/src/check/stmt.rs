@@ -99,6 +99,7 @@ impl Checker<'_> {
     }
 
     /// Spec: <https://go.dev/ref/spec#Expression_statements>
+    #[inline(never)]
     fn expression_statement(&mut self, expr: ExprId) -> Checked<()> {
         let bare = self.tree.unparen(expr);
         let x = match self.tree[bare].kind {
@@ -120,6 +121,7 @@ impl Checker<'_> {
     }
 
     /// Spec: <https://go.dev/ref/spec#Go_statements>, <https://go.dev/ref/spec#Defer_statements>
+    #[inline(never)]
     fn suspended_call(&mut self, keyword: &'static str, code: Code, expr: ExprId) -> Checked<()> {
         if !matches!(self.tree[expr].kind, Expr::Call { .. }) {
             self.report(expr, code, message!("expression in {} must be function call", keyword));
@@ -136,6 +138,7 @@ impl Checker<'_> {
     }
 
     /// Spec: <https://go.dev/ref/spec#Send_statements>
+    #[inline(never)]
     fn send(&mut self, stmt: StmtId, channel: ExprId, value: ExprId) -> Checked<()> {
         // Both sides come first: a broken channel must not hide errors in the value.
         let channel = self.single(channel);
@@ -147,6 +150,7 @@ impl Checker<'_> {
     }
 
     /// Spec: <https://go.dev/ref/spec#Return_statements>
+    #[inline(never)]
     fn return_statement(&mut self, stmt: StmtId, values: &[ExprId]) {
         let results = self.context.function.map_or(&[][..], |function| function.results());
         if !values.is_empty() || results.first().is_none_or(|result| result.name.is_none()) {
@@ -177,6 +181,7 @@ impl Checker<'_> {
     /// Each `else if` is inside the block of the one before. There can be any number, so this is a loop.
     ///
     /// Spec: <https://go.dev/ref/spec#If_statements>
+    #[inline(never)]
     fn if_chain(&mut self, first: StmtId) {
         let mut blocks = SmallVec::<[_; 2]>::new();
         let mut next = Some(first);
@@ -197,6 +202,7 @@ impl Checker<'_> {
     }
 
     /// Spec: <https://go.dev/ref/spec#For_statements>
+    #[inline(never)]
     fn for_statement(&mut self, init: Option<StmtId>, cond: Option<ExprId>, post: Option<StmtId>, body: StmtId) {
         init.inspect(|&init| self.statement(init));
         cond.inspect(|&cond| _ = self.condition(cond, "for"));
@@ -211,6 +217,7 @@ impl Checker<'_> {
     }
 
     /// Spec: <https://go.dev/ref/spec#Select_statements>
+    #[inline(never)]
     fn select_statement(&mut self, clauses: &[CommClause]) {
         self.check_one_default(
             clauses

@@ -16,6 +16,7 @@ use crate::message::Arg;
 use crate::model::{ObjectKind, TypeId, TypeMap};
 
 impl Checker<'_> {
+    #[inline(never)]
     pub(super) fn switch_statement(&mut self, init: Option<StmtId>, tag: Option<ExprId>, clauses: &[CaseClause]) {
         init.inspect(|&init| self.statement(init));
         let defaults = clauses.iter().filter(|clause| clause.values.is_empty());

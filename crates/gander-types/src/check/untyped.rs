@@ -12,7 +12,7 @@ use gander_syntax::ast::{BinaryOp, Expr, ExprId, UnaryOp};
 use super::operand::{Constant, Mode};
 use super::{Checked, Checker, Operand, Reported};
 use crate::Code;
-use crate::model::{Class, TypeId};
+use crate::model::{Class, Type, TypeId};
 
 /// The most bits that the compiler allows an untyped integer.
 const MAX_INTEGER_BITS: u64 = 512;
@@ -31,6 +31,15 @@ impl Checker<'_> {
         if x.ty.is_untyped() {
             self.untyped.insert(x.expr, Unsettled { operand: x, shifted: false });
         }
+    }
+
+    /// The result of an operation that is not constant. If it is an untyped number, there is a shift in it.
+    #[inline]
+    pub(super) fn computed(&mut self, ty: TypeId, expr: ExprId) -> Operand {
+        if ty.is_untyped_numeric() {
+            self.leave_unsettled(Operand::value(ty, expr));
+        }
+        Operand::value(ty, expr)
     }
 
     pub(super) fn leave_shifted(&mut self, x: Operand) {
@@ -102,12 +111,34 @@ impl Checker<'_> {
         self.try_give_type(x, target).map_err(|code| self.report_unconvertible(x, target, code))
     }
 
+    #[inline(always)]
     pub(super) fn try_give_type(&mut self, x: Operand, target: TypeId) -> Result<Operand, Code> {
-        let typed = match (x.constant(), self.m.basic(target).filter(|_| !target.is_untyped())) {
-            (Some(Constant::Int(n)), Some(basic)) if basic.is(Class::INTEGER) && self.m.holds_integer(basic, n) => {
-                Operand { ty: target, ..x }
+        if self.untyped.is_empty() && self.plainly_fits(x, target) {
+            Ok(Operand { ty: target, ..x })
+        } else {
+            self.convert_untyped(x, target)
+        }
+    }
+
+    /// Whether `x` is one of the commonest untyped values, and can take the type `target` as it is.
+    #[inline(always)]
+    pub(super) fn plainly_fits(&self, x: Operand, target: TypeId) -> bool {
+        match x.ty {
+            TypeId::UNTYPED_INT | TypeId::UNTYPED_RUNE => {
+                !target.is_untyped() && self.small_integer(x).is_some_and(|n| self.m.holds_integer(target, n))
             }
-            (Some(Constant::Quoted(_)), Some(basic)) if basic.is(Class::STRING) => Operand { ty: target, ..x },
+            TypeId::UNTYPED_STRING => target == TypeId::STRING,
+            TypeId::UNTYPED_BOOL => target == TypeId::BOOL,
+            TypeId::UNTYPED_NIL => target == TypeId::ERROR || matches!(self.m.get(target), Type::Pointer(_)),
+            _ => false,
+        }
+    }
+
+    #[inline(never)]
+    fn convert_untyped(&mut self, x: Operand, target: TypeId) -> Result<Operand, Code> {
+        let typed = match x.constant() {
+            _ if self.plainly_fits(x, target) => Operand { ty: target, ..x },
+            Some(Constant::Quoted(_)) if self.m.is(target, Class::STRING) => Operand { ty: target, ..x },
             _ => match self.m.implicit_type(x.ty, self.value_of(x).as_ref(), target)? {
                 (ty, Some(value)) => self.constant(value, ty, x.expr),
                 (ty, None) if ty != target && !target.is_untyped() => {
@@ -140,6 +171,11 @@ impl Checker<'_> {
 
     /// The outcome of a constant operation, which must fit its type.
     pub(super) fn constant_result(&mut self, value: Value, ty: TypeId, expr: ExprId) -> Checked<Operand> {
+        if let Value::Int(n) = value
+            && self.m.holds_integer(ty, n)
+        {
+            return Ok(self.constant(value, ty, expr));
+        }
         if value.is_unknown() {
             report!(self, self.anchor(expr), InvalidConstVal, "constant result is not representable");
         } else if let Some(len) =
@@ -181,7 +217,10 @@ impl Checker<'_> {
     /// Gives an untyped operand the type of the other, where that could work at all.
     #[inline]
     pub(super) fn match_types(&mut self, x: Operand, y: Operand) -> Checked<(Operand, Operand)> {
-        if x.ty == y.ty || !x.ty.is_untyped() && !y.ty.is_untyped() || !self.could_match(x, y) {
+        if x.ty == y.ty
+            || !x.ty.is_untyped() && !y.ty.is_untyped()
+            || !self.plainly_fits(y, x.ty) && !self.could_match(x, y)
+        {
             return Ok((x, y));
         }
         let x = self.give_type(x, y.ty)?;

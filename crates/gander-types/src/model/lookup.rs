@@ -75,7 +75,7 @@ pub(crate) fn equal_ignoring_case(a: Symbol, b: Symbol) -> bool {
 
 impl<'w> Model<'w> {
     /// Resolves `x.name` in package `from`, for an `x` of type `ty`.
-    #[inline]
+    #[inline(always)]
     pub fn lookup(&self, ty: TypeId, addressable: bool, from: PackageId, name: Symbol) -> Result<Member, Missing> {
         let known = self.memo.borrow().members.get((ty, from, name));
         let member = match known {

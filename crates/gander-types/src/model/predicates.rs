@@ -212,6 +212,9 @@ impl<'w> Model<'w> {
     /// Spec: <https://go.dev/ref/spec#Comparison_operators>
     #[inline]
     pub fn is_comparable(&self, ty: TypeId) -> bool {
+        if let Some(basic) = self.basic(ty) {
+            return basic != Basic::UntypedNil;
+        }
         let search = || self.comparable_among(ty, false, &mut FxHashSet::default());
         if self.as_struct(ty).is_none() {
             return search();

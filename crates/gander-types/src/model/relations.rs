@@ -147,9 +147,9 @@ impl Model<'_> {
         match basic {
             _ if value.is_unknown() => Some(Value::Unknown),
             _ if basic.is(Class::INTEGER) => known(value.to_int()).filter(|value| match value.as_i64() {
-                Some(small) => self.holds_integer(basic, small),
+                Some(small) => self.holds_integer(basic.id(), small),
                 None if basic.id().is_untyped() => true,
-                None => basic.is(Class::UNSIGNED) && self.bits(basic) == 64 && value.as_u64().is_some(),
+                None => basic.is(Class::UNSIGNED) && self.target.bits(basic) == 64 && value.as_u64().is_some(),
             }),
             Basic::Float32 => known(value.to_float())?.round_f32(),
             Basic::Float64 => known(value.to_float())?.round_f64(),
@@ -163,11 +163,10 @@ impl Model<'_> {
         }
     }
 
-    /// Whether the integer type `basic` has the value `n`.
-    #[inline]
-    pub(crate) fn holds_integer(&self, basic: Basic, n: i64) -> bool {
-        let spare = 64 - self.bits(basic);
-        if basic.is(Class::UNSIGNED) { n >= 0 && n.leading_zeros() >= spare } else { n << spare >> spare == n }
+    /// Whether `ty` is an integer type that has the value `n`.
+    #[inline(always)]
+    pub(crate) fn holds_integer(&self, ty: TypeId, n: i64) -> bool {
+        self.integer_ranges.get(self.under(ty).index()).is_some_and(|&(least, most)| least <= n && n <= most)
     }
 
     /// Whether a value of type `v` that is not constant can be converted to `t`.

@@ -1,6 +1,6 @@
 //! Sizes and alignments, as the compiler lays values out.
 
-use super::{Basic, Model, Struct, Task, Type, TypeId};
+use super::{Basic, Class, Model, Struct, Task, Type, TypeId};
 
 /// What the checker needs to know about the architecture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,6 +22,29 @@ impl Target {
         };
         Target { word, max_size, wasm: arch == "wasm" }
     }
+
+    /// The width of an integer type. Untyped integers count as the widest.
+    #[inline]
+    pub(crate) fn bits(self, basic: Basic) -> u32 {
+        match basic {
+            Basic::Int8 | Basic::Uint8 => 8,
+            Basic::Int16 | Basic::Uint16 => 16,
+            Basic::Int32 | Basic::Uint32 => 32,
+            Basic::Int | Basic::Uint | Basic::Uintptr => u32::from(self.word) * 8,
+            _ => 64,
+        }
+    }
+
+    /// The least and the greatest 64-bit integer that each basic type holds, by its id.
+    pub(super) fn integer_ranges(self) -> [(i64, i64); TypeId::RUNE.index() + 1] {
+        std::array::from_fn(|index| match TypeId::at(index).basic() {
+            Some(basic) if basic.is(Class::UNSIGNED) => (0, i64::MAX >> 63u32.saturating_sub(self.bits(basic))),
+            Some(basic) if basic.is(Class::SIGNED) => {
+                (i64::MIN >> (64 - self.bits(basic)), i64::MAX >> (64 - self.bits(basic)))
+            }
+            _ => (1, 0),
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,18 +65,6 @@ fn align_up(offset: i64, align: i64) -> Option<i64> {
 }
 
 impl Model<'_> {
-    /// The width of an integer type. Untyped integers count as the widest.
-    #[inline]
-    pub(crate) fn bits(&self, basic: Basic) -> u32 {
-        match basic {
-            Basic::Int8 | Basic::Uint8 => 8,
-            Basic::Int16 | Basic::Uint16 => 16,
-            Basic::Int32 | Basic::Uint32 => 32,
-            Basic::Int | Basic::Uint | Basic::Uintptr => u32::from(self.target.word) * 8,
-            _ => 64,
-        }
-    }
-
     /// Spec: <https://go.dev/ref/spec#Size_and_alignment_guarantees>
     pub fn layout(&self, ty: TypeId) -> Result<Layout, Unsized> {
         let word = i64::from(self.target.word);
@@ -66,7 +77,7 @@ impl Model<'_> {
             Type::Basic(Basic::Complex128) => scalar(8, 2),
             Type::Basic(Basic::String) | Type::Interface(_) => scalar(word, 2),
             Type::Basic(Basic::UnsafePointer | Basic::Invalid) => scalar(word, 1),
-            Type::Basic(basic) => scalar(i64::from(self.bits(*basic) / 8), 1),
+            Type::Basic(basic) => scalar(i64::from(self.target.bits(*basic) / 8), 1),
             Type::Slice(_) => scalar(word, 3),
             Type::Param(_) => Err(Unsized),
             Type::Array { .. } | Type::Struct(_) => self.remembered_layout(ty),

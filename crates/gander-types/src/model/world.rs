@@ -21,6 +21,7 @@ pub struct World {
     /// The minor number of the Go release whose compiler is imitated.
     pub release: u32,
     pub(crate) loader: Arc<dyn Loader>,
+    pub(super) integer_ranges: [(i64, i64); TypeId::RUNE.index() + 1],
     types: boxcar::Vec<Entry>,
     shared: [Mutex<FxHashMap<Key, TypeId>>; 16],
     packages: boxcar::Vec<Package>,
@@ -50,7 +51,18 @@ enum Key {
 impl World {
     pub fn new(target: Target, release: u32, loader: Arc<dyn Loader>) -> Self {
         let (types, shared, packages, packages_by_key, files, memos) = Default::default();
-        let world = World { target, release, loader, types, shared, packages, packages_by_key, files, memos };
+        let world = World {
+            target,
+            release,
+            loader,
+            integer_ranges: target.integer_ranges(),
+            types,
+            shared,
+            packages,
+            packages_by_key,
+            files,
+            memos,
+        };
         universe::predeclare(&world);
         world
     }

@@ -2,12 +2,14 @@
 //!
 //! A package can start as soon as its imports are *declared*; their function bodies are separate
 //! tasks that nobody waits for. A thread takes the newest task first, so it finishes a package, and
-//! frees its files, before it starts another. Idle threads take the oldest.
+//! frees its files, before it starts another. That one is always the head of the longest chain of
+//! work left, so that the short chains remain to keep the other threads busy.
 
 use std::any::Any;
+use std::collections::BinaryHeap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use gander_modules::{Error, PackageId, Problem, ProblemKind, Variant};
 use gander_types::{Build, Findings, PackageCheck};
@@ -35,6 +37,8 @@ struct Node {
     /// How many packages must be declared first.
     waiting: AtomicUsize,
     dependents: Vec<PackageId>,
+    /// The bytes of source in it and in the heaviest chain of packages that wait for it.
+    weight: u64,
     /// Whether its declarations have errors, so that a copy of it cannot be trusted.
     unsound: AtomicBool,
     /// For a package with its tests.
@@ -49,6 +53,8 @@ struct Run<'a> {
     verdicts: Option<Verdicts<'a>>,
     /// By package id.
     nodes: Vec<Node>,
+    /// Packages that could start, by weight. There is a task for each.
+    ready: Mutex<BinaryHeap<(u64, PackageId)>>,
     done: AtomicUsize,
 }
 
@@ -70,7 +76,15 @@ pub(super) fn run(
 ) -> Vec<Result<Outcome, Error>> {
     let (graph, order) = (&engine.graph, engine.graph.dependency_order());
     let verdicts = options.cache.as_ref().map(|cache| Verdicts::new(engine, cache));
-    let run = Run { engine, plan, options, verdicts, nodes: link(engine), done: AtomicUsize::new(0) };
+    let run = Run {
+        engine,
+        plan,
+        options,
+        verdicts,
+        nodes: link(engine),
+        ready: Mutex::default(),
+        done: AtomicUsize::new(0),
+    };
     let with_cgo: Vec<_> = graph
         .packages_to_check()
         .iter()
@@ -84,7 +98,7 @@ pub(super) fn run(
             threads.spawn(|| graph.prepare_cgo(&with_cgo));
         }
         let run = &run;
-        rayon::scope(|scope| ready.into_iter().for_each(|&id| scope.spawn(move |scope| run.start(scope, id))));
+        rayon::scope(|scope| ready.into_iter().for_each(|&id| run.enqueue(scope, id)));
     });
     let mut nodes = run.nodes;
     order
@@ -109,16 +123,30 @@ fn link(engine: &Engine) -> Vec<Node> {
             *nodes[id.index()].waiting.get_mut() += 1;
         }
     }
+    for &id in graph.dependency_order().iter().rev() {
+        let heaviest = nodes[id.index()].dependents.iter().map(|dependent| nodes[dependent.index()].weight).max();
+        nodes[id.index()].weight =
+            heaviest.unwrap_or(0) + graph.package(id).files.iter().map(|file| file.size).sum::<u64>();
+    }
     nodes
 }
 
 impl Run<'_> {
+    fn enqueue<'s>(&'s self, scope: &Scope<'s>, id: PackageId) {
+        let ready = || self.ready.lock().unwrap_or_else(PoisonError::into_inner);
+        ready().push((self.nodes[id.index()].weight, id));
+        scope.spawn(move |scope| {
+            let heaviest = ready().pop();
+            heaviest.inspect(|&(_, id)| self.start(scope, id));
+        });
+    }
+
     fn start<'s>(&'s self, scope: &Scope<'s>, id: PackageId) {
         let underway = self.guarded(id, || self.declare(id));
         self.verdicts.as_ref().inspect(|verdicts| verdicts.settle(id));
         for &dependent in &self.nodes[id.index()].dependents {
             if self.nodes[dependent.index()].waiting.fetch_sub(1, Ordering::AcqRel) == 1 {
-                scope.spawn(move |scope| self.start(scope, dependent));
+                self.enqueue(scope, dependent);
             }
         }
         match underway {
