@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use anyhow::Result;
-use gander::{Cache, Config, Options};
+use gander::{Cache, Config, Options, Targets};
 
 use crate::Failure;
 use crate::arguments::Patterns;
@@ -19,6 +19,9 @@ pub struct Check {
     /// Neither read nor write remembered results
     #[arg(long)]
     no_cache: bool,
+    /// Check for these platforms: all, first-class, or pairs such as linux/amd64,windows/arm64
+    #[arg(long, value_name = "PLATFORMS")]
+    target: Option<Targets>,
     #[command(flatten)]
     packages: Patterns,
 }
@@ -28,13 +31,21 @@ impl Check {
         let started = Instant::now();
         let format = self.format.unwrap_or(if io::stdout().is_terminal() { Format::Terminal } else { Format::Go });
         let progress = Progress::new(started);
-        let options = Options { cache: Cache::of_user().filter(|_| !self.no_cache), progress: progress.listener() };
+        let options = Options {
+            cache: Cache::of_user().filter(|_| !self.no_cache),
+            targets: self.target,
+            progress: progress.listener(),
+        };
         let verdict = gander::check(config, &self.packages.patterns, &options);
         progress.erase();
         // The process is about to end, so freeing would only take time.
         let verdict = &*Box::leak(Box::new(verdict?));
 
-        let entries = verdict.diagnostics.iter().map(|diagnostic| Entry { diagnostic, platforms: &[] }).collect();
+        let entries = verdict
+            .diagnostics
+            .iter()
+            .map(|diagnostic| Entry { diagnostic, platforms: &diagnostic.platforms })
+            .collect();
         let report = Report {
             entries,
             faults: &verdict.faults,

@@ -4,21 +4,39 @@ use std::fmt;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::Target;
+
 /// The load could not be carried out. The text names the cause and, where there is one, the remedy.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error(String);
+pub struct Error {
+    message: String,
+    is_empty_match: bool,
+}
 
 impl Error {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self(message.into())
+        Self { message: message.into(), is_empty_match: false }
+    }
+
+    pub(crate) fn empty_match(message: String) -> Self {
+        Self { message, is_empty_match: true }
+    }
+
+    /// Whether the patterns are sound, but match no package on this platform.
+    pub fn is_empty_match(&self) -> bool {
+        self.is_empty_match
+    }
+
+    pub fn unknown_target(target: &Target) -> Self {
+        Self::new(format!("unsupported GOOS/GOARCH pair {target}; `go tool dist list` shows all"))
     }
 
     pub fn unreadable(path: &Path, error: &io::Error) -> Self {
-        Self(format!("cannot read {}: {error}", path.display()))
+        Self::new(format!("cannot read {}: {error}", path.display()))
     }
 
-    pub(crate) fn no_toolchain(needed_for: &str) -> Self {
-        Self(format!(
+    pub fn no_toolchain(needed_for: &str) -> Self {
+        Self::new(format!(
             "{needed_for} needs a Go installation, and there is none on PATH; \
              install one from https://go.dev/dl or set GOROOT"
         ))
@@ -27,7 +45,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+        f.write_str(&self.message)
     }
 }
 

@@ -42,6 +42,11 @@ pub use version::GoVersion;
 use environment::Build;
 use module::Mode;
 
+/// The toolchain that [`load`] would use.
+pub fn toolchain(config: &Config) -> Result<Toolchain, Error> {
+    Ok(Build::new(config)?.toolchain)
+}
+
 /// Loads the packages that `patterns` name, and all that they import.
 ///
 /// Patterns are those of `go help packages`, or Go files of one directory. None means `.`.

@@ -5,13 +5,15 @@ use std::sync::Arc;
 use gander_modules::{Config, DirectoryCache, Error};
 
 use crate::engine::{Action, Engine};
-use crate::{Cache, Diagnostic, Fault};
+use crate::{Cache, Diagnostic, Fault, Targets, targets};
 
 /// How [`check`] goes about its work.
 #[derive(Clone, Default)]
 pub struct Options {
     /// Spares the packages that cannot have changed since they were found free of errors.
     pub cache: Option<Cache>,
+    /// Platforms in place of the one that the settings select. All but the host have cgo off.
+    pub targets: Option<Targets>,
     /// Called from any thread, with how many packages are done and how many there are.
     pub progress: Option<Arc<dyn Fn(usize, usize) + Send + Sync>>,
 }
@@ -27,27 +29,33 @@ pub struct Verdict {
     pub warnings: Vec<String>,
     /// How many packages the verdict covers, with dependencies outside `GOROOT` and without test variants.
     pub packages: usize,
+    /// How many of those needed no check, thanks to the cache. Of several platforms, the least.
+    pub remembered: usize,
 }
 
 /// Checks the packages that `patterns` name, as `go build` and compiling their tests would.
 pub fn check(config: &Config, patterns: &[impl AsRef<str>], options: &Options) -> Result<Verdict, Error> {
-    with_remembered_directories(config, options, |config| {
-        let engine = Engine::load(config, patterns, None)?;
-        let verdict = engine.run(&|_| Action::Check, options);
-        // Freeing every type takes a while, and the caller need not wait for it.
-        rayon::spawn(move || drop(engine));
-        Ok(verdict?.0)
+    with_remembered_directories(config, options, |config| match &options.targets {
+        Some(targets) => targets::check(config, patterns, targets, options),
+        None => verdict_of(Engine::load(config, patterns, None)?, options),
     })
 }
 
+pub(crate) fn verdict_of(engine: Engine, options: &Options) -> Result<Verdict, Error> {
+    let verdict = engine.run(&|_| Action::Check, options);
+    // Freeing every type takes a while, and the caller need not wait for it.
+    rayon::spawn(move || drop(engine));
+    Ok(verdict?.0)
+}
+
 /// Lets `work` start from what earlier runs in the same folder learned about directories and files.
-pub(crate) fn with_remembered_directories<T>(config: &Config, options: &Options, work: impl FnOnce(&Config) -> T) -> T {
+fn with_remembered_directories<T>(config: &Config, options: &Options, work: impl FnOnce(&Config) -> T) -> T {
     let (Some(cache), Ok(dir)) = (&options.cache, std::path::absolute(&config.dir)) else { return work(config) };
     let key = [b"directories ", dir.as_os_str().as_encoded_bytes()].concat();
     let config = Config { directories: DirectoryCache::restore(cache.get(&key).unwrap_or_default()), ..config.clone() };
     let result = work(&config);
     config.directories.save().inspect(|snapshot| cache.put(&key, snapshot));
-    // The same goes for these.
+    // The caller need not wait for these to be freed either.
     rayon::spawn(move || drop(config));
     result
 }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
+use gander_modules::Target;
 use gander_syntax::Span;
 use gander_types::Code;
 
@@ -20,6 +21,15 @@ pub struct Diagnostic {
     pub help: Option<Help>,
     /// The import path of the package in which it was found, if any.
     pub package: Option<Arc<str>>,
+    /// The platforms on which it occurs, if several were checked and those are not all.
+    pub platforms: Vec<Target>,
+}
+
+impl Diagnostic {
+    /// What errors are ordered by.
+    pub(crate) fn place(&self) -> Option<(Arc<Path>, u32)> {
+        self.location.as_ref().map(|location| (location.file.path.clone(), location.span.start))
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -26,6 +26,7 @@ mod diagnostic;
 mod engine;
 mod program;
 mod session;
+mod targets;
 
 pub use cache::Cache;
 pub use check::{Options, Verdict, check};
@@ -43,3 +44,4 @@ pub use program::{
     Object, ObjectKey, ObjectKind, Package, Program, Selection, Signature, Term, Type, TypeKind, TypeSet, Walk,
 };
 pub use session::{Effort, Session, Snapshot, Unit, Variant};
+pub use targets::Targets;

@@ -77,7 +77,7 @@ impl Tags {
     pub fn new(chosen: Option<&Target>, settings: &Settings, flags: &GoFlags, go: &Toolchain) -> Result<Self, Error> {
         let target = chosen.cloned().unwrap_or_else(|| default_target(settings, go));
         if go.root().is_some() && !go.all_ports().iter().any(|port| port.target == target) {
-            return Err(Error::new(format!("unsupported GOOS/GOARCH pair {target}; `go tool dist list` shows all")));
+            return Err(Error::unknown_target(&target));
         }
         let cgo = (chosen.is_none() || target == Target::host()) && is_cgo_enabled(&target, settings, go);
 

@@ -55,7 +55,7 @@ pub(super) fn expand(build: &Build, modules: &Modules<'_>, patterns: &[&str]) ->
     }
     if matches.roots.is_empty() && matches.problems.is_empty() {
         let hint = "check the spelling, the build tags and the platform";
-        return Err(Error::new(format!("{}; {hint}", matches.warnings.join(", "))).into());
+        return Err(Error::empty_match(format!("{}; {hint}", matches.warnings.join(", "))).into());
     }
     Ok(matches)
 }

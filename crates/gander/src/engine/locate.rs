@@ -60,6 +60,7 @@ impl<'a> Locator<'a> {
             notes: error.notes.iter().map(|each| note(self, each)).collect(),
             help: error.help.as_ref().and_then(|help| self.help(help, error.file)),
             package: Some(package.import_path.clone()),
+            platforms: Vec::new(),
         }
     }
 
@@ -79,7 +80,15 @@ impl<'a> Locator<'a> {
             if problem.offset.is_some() { location } else { Location { position: whole_file, ..location } }
         });
         let package = package.map(|package| package.import_path.clone());
-        Diagnostic { code, message: problem.message.clone(), location, notes: Vec::new(), help: None, package }
+        Diagnostic {
+            code,
+            message: problem.message.clone(),
+            location,
+            notes: Vec::new(),
+            help: None,
+            package,
+            platforms: Vec::new(),
+        }
     }
 
     fn text(&mut self, text: &Text, package: &Package) -> String {

@@ -80,7 +80,7 @@ impl Engine {
         let diagnostics = graph.problems().iter().map(|problem| locator.problem(problem, None)).collect();
         let packages =
             graph.packages_to_check().iter().filter(|&&id| graph.package(id).variant == Variant::Plain).count();
-        let mut verdict = Verdict { diagnostics, packages, warnings: graph.warnings().to_vec(), faults: Vec::new() };
+        let mut verdict = Verdict { diagnostics, packages, warnings: graph.warnings().to_vec(), ..Verdict::default() };
         let problems = graph.roots().iter().flat_map(|&id| &graph.package(id).problems);
         verdict
             .warnings
@@ -90,6 +90,7 @@ impl Engine {
             let outcome = outcome?;
             verdict.diagnostics.extend(outcome.diagnostics);
             verdict.faults.extend(outcome.fault);
+            verdict.remembered += usize::from(outcome.remembered);
             recorded.extend(outcome.recorded);
             echoes.extend(outcome.echoes);
         }
@@ -119,9 +120,7 @@ impl Engine {
 
 /// A file that is in several variants of a package has its errors found in each.
 fn sort_and_dedup(diagnostics: &mut Vec<Diagnostic>) {
-    let place =
-        |error: &Diagnostic| error.location.as_ref().map(|location| (location.file.path.clone(), location.span.start));
-    diagnostics.sort_by_cached_key(place);
+    diagnostics.sort_by_cached_key(Diagnostic::place);
     let mut seen = rustc_hash::FxHashSet::default();
-    diagnostics.retain(|error| seen.insert((place(error), error.to_string())));
+    diagnostics.retain(|error| seen.insert((error.place(), error.to_string())));
 }

@@ -29,6 +29,8 @@ pub(super) struct Outcome {
     pub diagnostics: Vec<Diagnostic>,
     pub echoes: Vec<Diagnostic>,
     pub fault: Option<Fault>,
+    /// Set for a plain package that the cache vouched for.
+    pub remembered: bool,
     pub recorded: Option<Recorded>,
 }
 
@@ -205,6 +207,7 @@ impl Run<'_> {
         let key = verdicts.and_then(|verdicts| verdicts.key(id)).filter(|_| package.problems.is_empty());
         if let Some(text) = verdicts.zip(key.as_ref()).and_then(|(verdicts, key)| verdicts.recall(id, key)) {
             node.additions.get_or_init(|| Additions::from_text(&text));
+            self.conclude(id, Ok(Outcome { remembered: package.variant == Variant::Plain, ..Outcome::default() }));
             return Ok(None);
         }
         let inputs = engine.sources.inputs(id, true)?;
@@ -278,7 +281,7 @@ impl Run<'_> {
             );
         }
         let recorded = report.facts.map(|facts| Recorded::new(id, report.files, facts));
-        self.conclude(id, Ok(Outcome { diagnostics, echoes, fault: None, recorded }));
+        self.conclude(id, Ok(Outcome { diagnostics, echoes, recorded, ..Outcome::default() }));
     }
 
     /// What the loader and cgo have against a package. Where the parser has `found` fault with the

@@ -78,7 +78,7 @@ impl<'a> Verdicts<'a> {
         let (package, files) = (graph.package(id), graph.digests(id)?);
         let cgo = if package.uses_cgo && !graph.is_trusted(id) { graph.cgo_digest(id)? } else { 0 };
         let circumstances =
-            (engine.world.target, engine.world.release, engine.sources.options(id, package), package.go.minor());
+            (graph.target(), engine.world.release, engine.sources.options(id, package), package.go.minor());
         let nature = (std::mem::discriminant(&package.variant), package.is_complete, cgo);
         let mut bytes = format!("{:?}", (&package.import_path, circumstances, nature, &package.embeds)).into_bytes();
         for (file, digest) in package.files.iter().zip(&files) {

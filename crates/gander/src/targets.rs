@@ -1,0 +1,156 @@
+//! Checking for several platforms in one run.
+//!
+//! Directories are listed and files are parsed once. Each platform then has types of its own.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::str::FromStr;
+use std::sync::Arc;
+
+use gander_modules::{Config, Error, Graph, Reason, Target, Variant};
+use rustc_hash::FxHashMap;
+
+use crate::check::verdict_of;
+use crate::engine::{Engine, Texts};
+use crate::{Options, Verdict};
+
+/// The platforms to check for. It parses from `all`, `first-class` or `linux/amd64,windows/arm64`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Targets {
+    /// The ports of `go tool dist list`.
+    All,
+    /// The ports that the Go project must keep working.
+    FirstClass,
+    These(Vec<Target>),
+}
+
+impl FromStr for Targets {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let target = |pair: &str| match pair.trim().split_once('/') {
+            Some((goos, goarch)) => Ok(Target { goos: goos.into(), goarch: goarch.into() }),
+            None => Err(format!("{pair:?} is no platform; write all, first-class, or pairs such as linux/amd64")),
+        };
+        Ok(match text {
+            "all" => Targets::All,
+            "first-class" => Targets::FirstClass,
+            _ => Targets::These(text.split(',').map(target).collect::<Result<_, _>>()?),
+        })
+    }
+}
+
+impl Targets {
+    fn among(&self, config: &Config) -> Result<BTreeSet<Target>, Error> {
+        let toolchain = gander_modules::toolchain(config)?;
+        let ports = toolchain.ports().filter(|port| port.is_first_class || *self != Targets::FirstClass);
+        let mut known: BTreeSet<_> = ports.map(|port| port.target.clone()).collect();
+        if let Targets::These(targets) = self {
+            if let Some(unknown) = targets.iter().find(|target| !known.contains(target) && !known.is_empty()) {
+                return Err(Error::unknown_target(unknown));
+            }
+            known = targets.iter().cloned().collect();
+        }
+        if known.is_empty() { Err(Error::no_toolchain("listing its platforms")) } else { Ok(known) }
+    }
+}
+
+/// The verdicts of the platforms so far.
+#[derive(Default)]
+struct Merger {
+    whole: Verdict,
+    /// Where each error is in `whole`, by its file, offset and words.
+    positions: FxHashMap<(Option<(Arc<std::path::Path>, u32)>, String), usize>,
+    packages: BTreeSet<Arc<str>>,
+    /// Each warning, with the platforms that have it.
+    warnings: BTreeMap<String, Vec<Target>>,
+    checked: usize,
+}
+
+pub(crate) fn check(
+    config: &Config,
+    patterns: &[impl AsRef<str>],
+    targets: &Targets,
+    options: &Options,
+) -> Result<Verdict, Error> {
+    let (targets, texts) = (targets.among(config)?, Texts::default());
+    let load = |target: &Target| {
+        gander_modules::load(&Config { target: Some(target.clone()), ..config.clone() }, patterns).map(Arc::new)
+    };
+    let host = load(&Target::host());
+    let (mut merger, mut first_error) = (Merger::default(), None);
+    for target in &targets {
+        match if *target == Target::host() { host.clone() } else { load(target) } {
+            Ok(graph) => {
+                let mut verdict = verdict_of(Engine::new(graph.clone(), config.lang, Some(texts.clone())), options)?;
+                verdict.warnings.extend(cgo_left_out(&graph, host.as_deref().ok()));
+                merger.add(target, &graph, verdict);
+            }
+            Err(error) if error.is_empty_match() => {
+                merger.warn(target, format!("nothing was checked: {error}"));
+                first_error.get_or_insert(error);
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    first_error.filter(|_| merger.checked == 0).map_or_else(|| Ok(merger.finish(targets.len())), Err)
+}
+
+/// Names the matched packages that have files for cgo, if that is off. A wildcard passes over those
+/// that have no others, so they are looked for on the `host`.
+fn cgo_left_out(graph: &Graph, host: Option<&Graph>) -> Option<String> {
+    let plain = |graph: &Graph| {
+        graph.roots().iter().copied().filter(|&id| graph.package(id).variant == Variant::Plain).collect::<Vec<_>>()
+    };
+    let partly =
+        plain(graph).into_iter().filter(|&id| graph.left_out(id).iter().any(|file| file.reason == Reason::NeedsCgo));
+    let mut paths: BTreeSet<&str> = partly.map(|id| graph.import_path(id)).collect();
+    if let Some(host) = host.filter(|_| !graph.is_cgo_enabled()) {
+        let is_matched = |path: &&str| graph.roots().iter().any(|&id| graph.import_path(id) == *path);
+        let with_cgo = plain(host).into_iter().filter(|&id| host.package(id).uses_cgo);
+        paths.extend(with_cgo.map(|id| host.import_path(id)).filter(|path| !is_matched(path)));
+    }
+    (!paths.is_empty())
+        .then(|| format!("cgo is off, so files of {} were not checked", Vec::from_iter(paths).join(", ")))
+}
+
+impl Merger {
+    fn add(&mut self, target: &Target, graph: &Graph, verdict: Verdict) {
+        for diagnostic in verdict.diagnostics {
+            let key = (diagnostic.place(), diagnostic.to_string());
+            let position = *self.positions.entry(key).or_insert(self.whole.diagnostics.len());
+            if position == self.whole.diagnostics.len() {
+                self.whole.diagnostics.push(diagnostic);
+            }
+            self.whole.diagnostics[position].platforms.push(target.clone());
+        }
+        verdict.warnings.into_iter().for_each(|warning| self.warn(target, warning));
+        self.whole.faults.extend(verdict.faults);
+        let packages = graph.packages_to_check().iter().map(|&id| graph.package(id));
+        self.packages.extend(
+            packages.filter(|package| package.variant == Variant::Plain).map(|package| package.import_path.clone()),
+        );
+        self.whole.remembered =
+            if self.checked == 0 { verdict.remembered } else { verdict.remembered.min(self.whole.remembered) };
+        self.checked += 1;
+    }
+
+    fn warn(&mut self, target: &Target, warning: String) {
+        self.warnings.entry(warning).or_default().push(target.clone());
+    }
+
+    fn finish(self, platforms: usize) -> Verdict {
+        let mut verdict = Verdict { packages: self.packages.len(), ..self.whole };
+        verdict.diagnostics.sort_by_cached_key(crate::Diagnostic::place);
+        let everywhere = verdict.diagnostics.iter_mut().filter(|diagnostic| diagnostic.platforms.len() == platforms);
+        everywhere.for_each(|diagnostic| diagnostic.platforms.clear());
+        for (warning, targets) in self.warnings {
+            let names: Vec<_> = targets.iter().map(Target::to_string).collect();
+            verdict.warnings.push(if targets.len() == platforms {
+                warning
+            } else {
+                format!("on {}: {warning}", names.join(", "))
+            });
+        }
+        verdict
+    }
+}
