@@ -5,6 +5,7 @@ mod go;
 mod test;
 
 use std::env;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
@@ -18,6 +19,7 @@ const USAGE: &str = "usage: cargo xtask TASK
 
   example  Build gander and check examples/hello
   test     Run the Rust tests, then compare gander with the Go compiler
+  bench    Measure gander beside go/types and the go command; arguments go to `referee report`
   dist     Build a release archive for this machine
   goroot   Print where the Go toolchain for the tests is
 
@@ -28,6 +30,7 @@ fn main() -> ExitCode {
     let outcome = match arguments.as_slice() {
         [task] if task == "example" => example(),
         [task] if task == "test" => test::all(),
+        [task, arguments @ ..] if task == "bench" => bench(arguments),
         [task] if task == "dist" => dist::archive(),
         [task] if task == "goroot" => Go::for_tests().map(|go| println!("{}", go.root.display())),
         _ => {
@@ -48,6 +51,18 @@ fn example() -> Result {
     run(go.command(gander).args(["check", "-C", "examples/hello", "./..."]))?;
     eprintln!("examples/hello has no errors. Add one and run this again.");
     Ok(())
+}
+
+fn bench(arguments: &[OsString]) -> Result {
+    let go = Go::for_tests()?;
+    let gander = build_gander("release")?;
+    run(go.command(build_referee(&go)?).args(["report", "-gander"]).arg(gander).args(arguments))
+}
+
+fn build_referee(go: &Go) -> Result<PathBuf> {
+    let referee = build_folder()?.join("referee");
+    run(go.command("go").args(["build", "-C", "referee", "-buildvcs=false", "-o"]).arg(&referee))?;
+    Ok(referee)
 }
 
 /// Returns the path of the binary.

@@ -1,7 +1,7 @@
 //! All tests: those in Rust, then the referee's comparisons with the Go compiler.
 
 use crate::go::Go;
-use crate::{Result, build_folder, build_gander, run};
+use crate::{Result, build_gander, build_referee, run};
 
 /// The referee's command, the lowest percentage that passes, and the command's arguments.
 const PASS_MARKS: &[(&str, &str, &[&str])] = &[
@@ -25,8 +25,7 @@ pub fn all() -> Result {
 /// Runs every comparison even after one has failed, so that a run shows all the scores.
 fn compare_with_go(go: &Go) -> Result {
     let gander = build_gander("quick")?;
-    let referee = build_folder()?.join("referee");
-    run(go.command("go").args(["build", "-C", "referee", "-buildvcs=false", "-o"]).arg(&referee))?;
+    let referee = build_referee(go)?;
 
     let mut failures = Vec::new();
     for &(name, mark, arguments) in PASS_MARKS {
