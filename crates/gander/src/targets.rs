@@ -3,6 +3,7 @@
 //! Directories are listed and files are parsed once. Each platform then has types of its own.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -54,12 +55,14 @@ impl Targets {
     }
 }
 
+type PlaceAndWords = (Option<(Arc<Path>, u32)>, String);
+
 /// The verdicts of the platforms so far.
 #[derive(Default)]
 struct Merger {
     whole: Verdict,
-    /// Where each error is in `whole`, by its file, offset and words.
-    positions: FxHashMap<(Option<(Arc<std::path::Path>, u32)>, String), usize>,
+    /// Where each error is in `whole`.
+    positions: FxHashMap<PlaceAndWords, usize>,
     packages: BTreeSet<Arc<str>>,
     /// Each warning, with the platforms that have it.
     warnings: BTreeMap<String, Vec<Target>>,
