@@ -122,7 +122,7 @@ impl Sink<'_> {
         let (next, values) = (self.facts.values.len() as u32, &mut self.facts.values);
         match constant {
             Constant::Int(n) => {
-                let hint = &mut self.recent[n as usize % RECENT];
+                let (hint, n) = (&mut self.recent[n as usize % RECENT], i64::from(n));
                 return share(values, hint, |known| matches!(known, &Value::Int(m) if m == n), || Value::Int(n));
             }
             Constant::Quoted(literal) => {
@@ -221,8 +221,9 @@ impl Checker<'_> {
 
     #[inline]
     pub(super) fn record_local_use(&self, expr: ExprId, index: usize) {
-        self.facts(move |facts| {
-            facts.uses.push((self.tree[expr].span.start, self.local_entity(&self.scopes.locals[index])))
+        self.facts(move |sink| {
+            let entity = sink.entity(self.local_entity(&self.scopes.locals[index]));
+            sink.facts.uses.push((self.tree[expr].span.start, entity));
         });
     }
 
