@@ -79,8 +79,15 @@ fn check_file(config: &Config, path: &Path) -> Result<(&'static Program, File<'s
         if let Some(file) = program.files().find(|file| file.path().file_name() == path.file_name()) {
             return Ok((program, file));
         }
+        if program.faults().is_empty() {
+            bail!(
+                "{} imports \"C\", so only what cgo makes of it is checked; `gander facts` covers that",
+                path.display()
+            );
+        }
+        bail!("{} was not checked, because of a fault in gander", path.display());
     }
-    bail!("{} is not compiled as it stands; `gander list` shows which files are", path.display())
+    bail!("{} is in no package; `gander list` says why", path.display())
 }
 
 /// Prints what is wrong with a program, after the command's own output.
