@@ -92,6 +92,8 @@ pub(super) struct Path {
     steps: Vec<Step>,
     /// For each package-level object on the path, its position plus one.
     positions: Vec<u32>,
+    /// Likewise for local types and instances.
+    type_positions: FxHashMap<TypeId, u32>,
     finite: FxHashSet<TypeId>,
     infinite: FxHashSet<TypeId>,
     /// Types that do not contain themselves, with the indices of the type parameters that they do contain.
@@ -118,7 +120,8 @@ impl Path {
     fn find(&self, subject: Subject) -> Option<usize> {
         match subject {
             Subject::Object(index) if !self.positions.is_empty() => self.position(index),
-            _ => self.steps.iter().rposition(|step| step.subject == subject),
+            Subject::Object(_) => self.steps.iter().rposition(|step| step.subject == subject),
+            Subject::Type(ty) => (*self.type_positions.get(&ty)? as usize).checked_sub(1),
         }
     }
 
@@ -135,10 +138,11 @@ impl Path {
     }
 
     fn mark(&mut self, subject: Subject, position: u32) {
-        if let Subject::Object(index) = subject
-            && let Some(slot) = self.positions.get_mut(index as usize)
-        {
-            *slot = position;
+        match subject {
+            Subject::Object(index) => {
+                self.positions.get_mut(index as usize).into_iter().for_each(|slot| *slot = position)
+            }
+            Subject::Type(ty) => _ = self.type_positions.insert(ty, position),
         }
     }
 
