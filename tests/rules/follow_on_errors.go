@@ -27,3 +27,9 @@ func f(b Broken, h Holder, list []Lost, p *Gone) { // ERROR UndeclaredName "unde
 	}
 	_ = Broken{x, y}
 }
+
+// An operation that fails keeps the type of its left operand.
+func g(s string, n int) {
+	take(s, 3 < "x") // ERROR MismatchedTypes "mismatched types" // ERROR WrongArgCount "have (string, number)"
+	take(n, s == n)  // ERROR MismatchedTypes "mismatched types" // ERROR WrongArgCount "have (int, string)"
+}

@@ -140,7 +140,7 @@ impl Checker<'_> {
         if op.is_shift() {
             return self.shift(x, op, y, expr);
         }
-        let (x, y) = self.match_types(x, y)?;
+        let (x, y) = self.match_types(x, y).inspect_err(|_| self.blamed.get_mut().push(x))?;
         if op.is_comparison() { self.comparison(x, op, y, expr) } else { self.arithmetic(x, op, y, expr) }
     }
 
@@ -195,11 +195,9 @@ impl Checker<'_> {
             return Err(Reported);
         }
         if let Err(Incomparable { culprit, code, cause }) = self.check_comparable(x, op, y) {
-            return Err(self.report(
-                culprit,
-                code,
-                message!("invalid operation: {} {} {} ({})", x.expr, op, y.expr, cause),
-            ));
+            self.report(culprit, code, message!("invalid operation: {} {} {} ({})", x.expr, op, y.expr, cause));
+            self.blamed.get_mut().push(x);
+            return Err(Reported);
         }
         if let (Some(a), Some(b)) = (x.constant(), y.constant()) {
             let truth = Value::compare(&self.value(a), op, &self.value(b));

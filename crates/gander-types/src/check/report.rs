@@ -287,7 +287,7 @@ impl<'a> Checker<'a> {
     /// the operand to blame, if the compiler was building it from that operand.
     pub(super) fn types_had(&self, exprs: &[ExprId], values: &[Checked<Operand>]) -> Vec<TypeId> {
         let blamed: FxHashMap<ExprId, TypeId> =
-            self.blamed.borrow().iter().rev().take(values.len()).map(|x| (x.expr, x.ty)).collect();
+            self.blamed.borrow().iter().rev().take(2 * values.len()).map(|x| (x.expr, x.ty)).collect();
         let built_from = |&expr: &ExprId| match self.tree[expr].kind {
             Expr::Paren(from) | Expr::Unary { operand: from, .. } | Expr::Binary { left: from, .. } => Some(from),
             Expr::Index { base: from, .. } | Expr::Slice { base: from, .. } | Expr::Assert { base: from, .. } => {
