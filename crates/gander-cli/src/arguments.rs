@@ -29,6 +29,8 @@ pub enum Command {
     Inspect(crate::inspect::Command),
     /// Empty the cache
     Clean,
+    /// Serve an editor, over standard input and output
+    Lsp,
     /// Print a script that completes gander's arguments in a shell
     Completions { shell: clap_complete::Shell },
 }

@@ -57,6 +57,7 @@ fn run(Arguments { command, build }: Arguments) -> Result<ExitCode> {
             cache.clean().with_context(|| format!("cannot empty {}", cache.dir().display()))?;
             ExitCode::SUCCESS
         }
+        Command::Lsp => gander_lsp::serve(config),
         Command::Completions { shell } => {
             // The generator panics if it cannot write.
             let mut script = Vec::new();

@@ -27,6 +27,7 @@ mod engine;
 mod program;
 mod session;
 mod targets;
+mod text;
 
 pub use cache::Cache;
 pub use check::{Options, Verdict, check};
@@ -45,3 +46,4 @@ pub use program::{
 };
 pub use session::{Effort, Session, Snapshot, Unit, Variant};
 pub use targets::Targets;
+pub use text::tokens;

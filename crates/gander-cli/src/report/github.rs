@@ -30,7 +30,7 @@ fn properties(location: &Location, root: &Root, points: &mut Points) -> String {
     if region::is_whole_file(location) {
         return file;
     }
-    let [start, end] = points.of(&location.file, region::marked(location));
+    let [start, end] = points.of(&location.file, location.marked().range());
     let lines = format!("{file}line={},endLine={},", start.line, end.line);
     // GitHub takes columns only within one line.
     if start.line == end.line {

@@ -10,25 +10,6 @@ use gander::{Location, SourceFile};
 /// Scans stop after this many bytes, so that many errors on one long line take linear time.
 pub const REACH: usize = 256;
 
-/// The span, or if that is empty, the word, quoted text or character that starts there.
-pub fn marked(location: &Location) -> Range<usize> {
-    let span = location.span.range();
-    if !span.is_empty() {
-        return span;
-    }
-    let text = &location.file.text;
-    let rest = text[span.start..text.len().min(span.start + REACH)].utf8_chunks().next().map_or("", |run| run.valid());
-    let rest = &rest[..rest.find(['\r', '\n']).unwrap_or(rest.len())];
-    let in_word = |c: char| c == '_' || c.is_alphanumeric();
-    let length = match rest.chars().next() {
-        None => 0,
-        Some(first) if in_word(first) => rest.find(|c| !in_word(c)).unwrap_or(rest.len()),
-        Some(quote @ ('"' | '`')) => rest[1..].find(quote).map_or(1, |inside| inside + 2),
-        Some(other) => other.len_utf8(),
-    };
-    span.start..span.start + length
-}
-
 /// A directory that paths are shown relative to.
 pub struct Root(pub PathBuf);
 

@@ -90,7 +90,7 @@ impl Places {
             place["artifactLocation"]["uriBaseId"] = ROOT_ID.into();
         }
         if !region::is_whole_file(location) {
-            let [start, end] = self.points.of(&location.file, region::marked(location));
+            let [start, end] = self.points.of(&location.file, location.marked().range());
             place["region"] = json!({
                 "startLine": start.line,
                 "startColumn": start.char_column,

@@ -69,7 +69,7 @@ fn excerpt(location: &Location, kind: AnnotationKind, root: &Root) -> Vec<Elemen
 
 /// The line before, within and after the span, without the parts that are far from its start.
 fn split_line(location: &Location) -> [String; 3] {
-    let (text, span) = (&location.file.text, region::marked(location));
+    let (text, span) = (&location.file.text, location.marked().range());
     let line_start = span.start + 1 - location.column as usize;
     let starts_char = |&at: &usize| text.get(at).is_none_or(|&byte| !continues_char(byte));
     let from = (line_start.max(span.start.saturating_sub(REACH))..span.start).find(starts_char).unwrap_or(span.start);

@@ -91,7 +91,7 @@ pub(super) fn run(
         .packages_to_check()
         .iter()
         .copied()
-        .filter(|&id| graph.package(id).uses_cgo && plan(id) != Action::Trust)
+        .filter(|&id| engine.sources.runs_cgo(id) && plan(id) != Action::Trust)
         .filter(|&id| !run.verdicts.as_ref().is_some_and(|verdicts| verdicts.has(id)))
         .collect();
     let ready: Vec<_> = order.iter().filter(|id| run.nodes[id.index()].waiting.load(Ordering::Relaxed) == 0).collect();

@@ -45,14 +45,16 @@ impl Sources {
         self.graph.package(PackageId::from_index(key as usize))
     }
 
+    /// Nothing that the standard library exports has a C type.
+    pub fn runs_cgo(&self, id: PackageId) -> bool {
+        let as_written = self.texts.as_ref().is_some_and(|texts| texts.as_written);
+        self.graph.package(id).uses_cgo && !self.graph.is_trusted(id) && !as_written
+    }
+
     /// `parallel` must be false where other threads may be waiting for this one.
     pub fn inputs(&self, id: PackageId, parallel: bool) -> Result<Inputs, Error> {
         let package = self.graph.package(id);
-        // Nothing that the standard library exports has a C type.
-        let generated = (package.uses_cgo && !self.graph.is_trusted(id))
-            .then(|| self.graph.cgo(id))
-            .transpose()?
-            .unwrap_or_default();
+        let generated = self.runs_cgo(id).then(|| self.graph.cgo(id)).transpose()?.unwrap_or_default();
         let written = package.files.iter().filter(|file| !file.imports_c || generated.files.is_empty());
         let files: Vec<_> =
             written.map(|file| (file, false)).chain(generated.files.iter().map(|file| (file, true))).collect();

@@ -16,6 +16,8 @@ pub(crate) type Buffers = FxHashMap<PathBuf, Arc<[u8]>>;
 pub(crate) struct Texts {
     /// They may be newer than the overlay with which the graph was loaded.
     pub buffers: Arc<Buffers>,
+    /// Whether files that import `"C"` are taken as they were written, in place of cgo's output.
+    pub as_written: bool,
     parsed: Arc<Mutex<FxHashMap<Arc<Path>, Kept>>>,
 }
 

@@ -109,7 +109,8 @@ impl<'p> File<'p> {
     pub fn enclosing(self, span: Span) -> Vec<Node<'p>> {
         let covering = |nodes: Vec<Node<'p>>| {
             let covers = |node: &Node| node.span().start <= span.start && span.end <= node.span().end;
-            nodes.into_iter().filter(covers).max_by_key(|node| node.span().end)
+            // The type of a declared function starts at `func`, and so covers the receiver and the name too.
+            nodes.into_iter().filter(covers).max_by_key(|node| node.span().start)
         };
         let top = covering(self.package_name().into_iter().chain(self.declarations()).collect());
         std::iter::successors(top, |node| covering(node.children())).collect()

@@ -4,6 +4,7 @@
 //! and the outlines of files. Types are never kept. Each program resolves the few declarations that
 //! it needs afresh and is dropped whole, so nothing has to be invalidated and nothing piles up.
 
+mod copies;
 mod header;
 mod snapshot;
 mod unit;

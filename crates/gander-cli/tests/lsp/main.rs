@@ -1,0 +1,8 @@
+//! Talks to `gander lsp` as an editor would.
+
+mod client;
+mod diagnostics;
+mod navigation;
+mod protocol;
+mod rename;
+mod typing;

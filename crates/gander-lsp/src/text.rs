@@ -1,0 +1,112 @@
+//! Converts between byte offsets and the protocol's positions.
+
+use std::sync::Arc;
+
+use gander::Span;
+use memchr::{memchr2_iter, memmem};
+
+use crate::protocol::{Position, Range};
+
+/// What the `character` of a position counts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Encoding {
+    Utf8,
+    Utf16,
+}
+
+impl Encoding {
+    /// The units of a character are counted at its first byte.
+    fn units(self, byte: u8) -> u32 {
+        match (self, byte) {
+            (Encoding::Utf16, 0x80..0xc0) => 0,
+            (Encoding::Utf16, 0xf0..) => 2,
+            _ => 1,
+        }
+    }
+}
+
+/// A text, indexed by line. As the protocol has it, a lone carriage return ends a line too.
+pub struct Lines {
+    pub text: Arc<[u8]>,
+    starts: Vec<usize>,
+    encoding: Encoding,
+}
+
+impl Lines {
+    pub fn new(text: Arc<[u8]>, encoding: Encoding) -> Lines {
+        let ends = memchr2_iter(b'\n', b'\r', &text).filter(|&at| !text[at..].starts_with(b"\r\n"));
+        Lines { starts: [0].into_iter().chain(ends.map(|end| end + 1)).collect(), text, encoding }
+    }
+
+    /// Editors hide the byte order mark of a file that they open.
+    pub fn of_saved(text: Arc<[u8]>, encoding: Encoding) -> Lines {
+        let mut lines = Lines::new(text, encoding);
+        let mark = "\u{feff}".as_bytes();
+        lines.starts[0] = if lines.text.starts_with(mark) { mark.len() } else { 0 };
+        lines
+    }
+
+    /// A position past the end of its line, or of the text, means that end.
+    pub fn offset(&self, position: Position) -> u32 {
+        let start = self.starts.get(position.line as usize).copied().unwrap_or(self.text.len());
+        let mut passed = 0;
+        let is_before = |&&byte: &&u8| {
+            let continues = byte & 0xc0 == 0x80;
+            let is_before = (continues || passed < position.character) && !matches!(byte, b'\r' | b'\n');
+            passed += self.encoding.units(byte);
+            is_before
+        };
+        (start + self.text[start..].iter().take_while(is_before).count()) as u32
+    }
+
+    pub fn range(&self, span: Span) -> Range {
+        Range { start: self.position(span.start), end: self.position(span.end) }
+    }
+
+    fn position(&self, offset: u32) -> Position {
+        let offset = (offset as usize).clamp(self.starts[0], self.text.len());
+        let line = self.starts.partition_point(|&start| start <= offset) - 1;
+        let character = self.text[self.starts[line]..offset].iter().map(|&byte| self.encoding.units(byte)).sum();
+        Position { line: line as u32, character }
+    }
+}
+
+/// The text after edits that are in order and do not overlap.
+pub fn replaced<'a>(text: &[u8], edits: impl IntoIterator<Item = (Span, &'a str)>) -> Vec<u8> {
+    let (mut result, mut done) = (Vec::with_capacity(text.len()), 0);
+    for (span, replacement) in edits {
+        result.extend([&text[done..span.start as usize], replacement.as_bytes()].concat());
+        done = span.end as usize;
+    }
+    result.extend(&text[done..]);
+    result
+}
+
+/// A quick test that never misses an identifier, though it also finds words in comments and strings.
+pub fn has_word(text: &[u8], word: &str) -> bool {
+    let joins = |at: usize| text.get(at).is_some_and(|&byte| byte == b'_' || byte.is_ascii_alphanumeric());
+    memmem::find_iter(text, word).any(|at| !joins(at.wrapping_sub(1)) && !joins(at + word.len()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_boundary_survives_the_trip_through_a_position() {
+        let text = "a\u{e9}\u{4e16}\u{1f600}b\r\n\n\u{1f600}\rc";
+        for encoding in [Encoding::Utf8, Encoding::Utf16] {
+            let lines = Lines::new(text.as_bytes().into(), encoding);
+            for offset in (0..=text.len()).filter(|&at| text.is_char_boundary(at) && !text[at..].starts_with("\n\n")) {
+                assert_eq!(lines.offset(lines.position(offset as u32)), offset as u32);
+            }
+        }
+    }
+
+    #[test]
+    fn a_position_out_of_bounds_is_clamped() {
+        let lines = Lines::new(b"ab\r\ncd"[..].into(), Encoding::Utf16);
+        let offsets = [(0, 9), (1, 9), (7, 0)].map(|(line, character)| lines.offset(Position { line, character }));
+        assert_eq!(offsets, [2, 6, 6]);
+    }
+}

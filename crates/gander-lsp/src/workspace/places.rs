@@ -1,0 +1,50 @@
+//! Spans of files, as the client names them.
+
+use std::path::{Path, PathBuf};
+
+use gander::Span;
+use rustc_hash::FxHashMap;
+use serde_json::{Value, json};
+
+use super::Workspace;
+use crate::protocol::{Range, Result, uri_of};
+use crate::text::Lines;
+
+/// Reads and indexes each file once.
+pub struct Places<'w> {
+    workspace: &'w Workspace,
+    files: FxHashMap<PathBuf, Lines>,
+}
+
+impl Workspace {
+    pub fn places(&self) -> Places<'_> {
+        Places { workspace: self, files: FxHashMap::default() }
+    }
+
+    pub fn lines(&self, path: &Path) -> Result<Lines> {
+        let index = if self.documents.contains_key(path) { Lines::new } else { Lines::of_saved };
+        Ok(index(self.read(path)?, self.encoding))
+    }
+
+    /// An open document keeps the client's own spelling.
+    pub fn uri(&self, path: &Path) -> String {
+        self.documents.get(path).map_or_else(|| uri_of(path), |document| document.uri.clone())
+    }
+}
+
+impl Places<'_> {
+    /// In a file that has gone, every span is the start.
+    pub fn range(&mut self, path: &Path, span: Span) -> Range {
+        let workspace = self.workspace;
+        let index = || workspace.lines(path).unwrap_or_else(|_| Lines::new([].into(), workspace.encoding));
+        self.files.entry(path.into()).or_insert_with(index).range(span)
+    }
+
+    pub fn location(&mut self, path: &Path, span: Span) -> Value {
+        json!({"uri": self.workspace.uri(path), "range": self.range(path, span)})
+    }
+
+    pub fn locations(mut self, places: impl IntoIterator<Item = (PathBuf, Span)>) -> Value {
+        places.into_iter().map(|(path, span)| self.location(&path, span)).collect()
+    }
+}
