@@ -82,7 +82,8 @@ fn edits(
     own: &BTreeSet<PathBuf>,
     workspace: &mut Workspace,
 ) -> Result<Edits> {
-    if !gander::is_identifier(new) || new == "_" || is_init(object, new) {
+    let is_keyword = gander::tokens(new.as_bytes()).any(|token| token.kind.is_keyword());
+    if !gander::is_identifier(new) || is_keyword || new == "_" || is_init(object, new) {
         return Err(Failure::new("that is not a name that can be used"));
     }
     let (old, reach) = (object.name(), reach_of_rename(object));
