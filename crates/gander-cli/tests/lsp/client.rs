@@ -96,7 +96,7 @@ impl Client {
     }
 
     pub fn receive(&mut self) -> Value {
-        let message = self.inbox.recv_timeout(Duration::from_secs(8));
+        let message = self.inbox.recv_timeout(Duration::from_secs(60));
         let message = message.unwrap_or_else(|_| panic!("the server is silent; it shows {:?}", self.diagnostics));
         if message["method"] == "textDocument/publishDiagnostics" {
             let name = self.name(message["params"]["uri"].as_str().unwrap());

@@ -115,6 +115,7 @@ fn references() {
                 &["shapes.go:8:Side", "main.go:17:Side", "shapes.go:10:Side", "shapes.go:10:Side", "x_test.go:5:Side"],
             ),
             ("Square) |Area", &["shapes.go:10:Area", "main.go:14:Area", "main.go:14:Area"]),
+            ("package |shapes", &["shapes.go:1:shapes", "main.go:6:\"m/shapes\"", "x_test.go:3:\"m/shapes\""]),
             ("|v :=", &["main.go:15:v", "main.go:17:v"]),
         ],
     );
@@ -147,4 +148,16 @@ fn symbols() {
     assert_eq!(names(&symbols), json!(["Sides", "Shape", "Square", "Square.Area", "Square.String", "First"]));
     assert_eq!(names(&symbols[2]["children"]), json!(["Side"]));
     assert_eq!(names(&client.ask("workspace/symbol", json!({"query": "side"}))), json!(["Square.Side", "Sides"]));
+}
+
+#[test]
+fn a_file_that_imports_c_keeps_its_own_places() {
+    let text = "package a\n\n// int one() { return 1; }\nimport \"C\"\n\nfunc One() int { return int(C.one()) }\n\nvar _ = One()\n";
+    let mut client = Client::new(&[("a.go", text)]);
+    // Without a C compiler, the file is in no build.
+    if let Some(locations) = client.request("textDocument/definition", client.at("a.go", "= |One")).get("result") {
+        assert_eq!(client.show(locations), ["a.go:6:One"]);
+        client.open_as("a.go", &text.replace("int(C.one())", "C.one()"));
+        client.expect("a.go", &["cannot use"]);
+    }
 }

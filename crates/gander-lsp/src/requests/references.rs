@@ -1,24 +1,43 @@
 //! Every use of an object. A method counts as used where a call through an interface may reach it.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
-use gander::{ObjectKind, Package};
+use gander::{Effort, NodeKind, Object, ObjectKind, Package, Snapshot};
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
+use super::definition::clause;
 use super::implementation::{method_pairs, types_of};
 use super::search::{self, Reach};
-use super::{Cursor, place_of};
+use super::{Cursor, Place, place_of};
 use crate::protocol::Result;
-use crate::workspace::Workspace;
+use crate::workspace::{Workspace, dir_of, is_test};
 
 pub fn references(cursor: &Cursor, with_declaration: bool, workspace: &mut Workspace) -> Result<Value> {
     let program = workspace.record(&cursor.path)?;
-    let Some((node, object)) = cursor.object(&program)? else { return Ok(Value::Null) };
-    let target = node.definition().unwrap_or(object);
-    let (key, name) = (target.key(), target.name());
+    let file = cursor.file(&program)?;
+    let (declarations, uses) = match cursor.object(&program)? {
+        Some((node, object)) => {
+            let target = node.definition().unwrap_or(object);
+            // To list the uses of `int` would be to record the whole workspace.
+            let Some(declaration) = place_of(target) else { return Ok(Value::Null) };
+            let uses = uses(target, &declaration.0, cursor, workspace)?;
+            (vec![declaration], uses)
+        }
+        None if cursor.node(&program)? == file.package_name() => {
+            (file.package().files().filter_map(clause).collect(), imports(file.package().path(), workspace)?)
+        }
+        None => return Ok(Value::Null),
+    };
+    Ok(workspace.places().locations(declarations.into_iter().filter(|_| with_declaration).chain(uses)))
+}
 
+/// Those in the workspace, and in the package that declares the object.
+fn uses(target: Object<'_>, declared_in: &Path, cursor: &Cursor, workspace: &mut Workspace) -> Result<BTreeSet<Place>> {
+    let (key, name) = (target.key(), target.name());
     let mut files = search::files_in_reach(Reach::of(target), cursor, workspace)?;
+    let is_foreign = files.insert(declared_in.into()) && dir_of(declared_in) != dir_of(&cursor.path);
     files.retain(|path| search::mentions(path, name, workspace));
     let plan = search::plan_for_this_platform(files, cursor, workspace);
     let mut places = BTreeSet::new();
@@ -34,6 +53,24 @@ pub fn references(cursor: &Cursor, with_declaration: bool, workspace: &mut Works
             places.extend(uses.map(|(span, _)| (file.path().to_owned(), span)));
         }
     })?;
-    let declaration = place_of(target).filter(|_| with_declaration);
-    Ok(workspace.places().locations(declaration.into_iter().chain(places)))
+    places.retain(|(path, _)| !(is_foreign && is_test(path) && dir_of(path) == dir_of(declared_in)));
+    Ok(places)
+}
+
+/// Where the workspace imports a package.
+fn imports(package: &str, workspace: &mut Workspace) -> Result<BTreeSet<Place>> {
+    let mut places = BTreeSet::new();
+    for view in workspace.modules() {
+        let Ok(snapshot) = workspace.snapshot(&view).map(Snapshot::transient) else { continue };
+        let program = workspace.check(&snapshot, |_| Effort::Trust)?;
+        let importers =
+            snapshot.units().filter(|unit| unit.is_matched() && unit.imports().any(|it| it.path() == package));
+        for file in importers.flat_map(|unit| program.package_of(unit).files()) {
+            let specs = file.declarations().flat_map(|declaration| declaration.children()).filter(|spec| {
+                matches!(spec.kind(), NodeKind::ImportSpec { path: Some(path), .. } if path.text().trim_matches(['"', '`']) == package)
+            });
+            places.extend(specs.map(|spec| (file.path().to_owned(), spec.span())));
+        }
+    }
+    Ok(places)
 }

@@ -67,6 +67,10 @@ pub fn is_go(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "go")
 }
 
+pub fn is_test(path: &Path) -> bool {
+    path.to_string_lossy().ends_with("_test.go")
+}
+
 pub fn dir_of(path: &Path) -> &Path {
     path.parent().unwrap_or(path)
 }

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use disk::Disk;
-pub use disk::{dir_of, is_go, module_root};
+pub use disk::{dir_of, is_go, is_test, module_root};
 use gander::{Config, Effort, Program, Session, Snapshot, Span, Unit};
 use lsp_server::{ErrorCode, RequestId};
 pub use places::Places;

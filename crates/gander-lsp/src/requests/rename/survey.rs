@@ -16,7 +16,7 @@ use crate::requests::implementation::{matched, method_pairs, types_of};
 use crate::requests::meaning;
 use crate::requests::search::Reach;
 use crate::text::has_word;
-use crate::workspace::{Extent, View, dir_of};
+use crate::workspace::{Extent, View, dir_of, is_test};
 
 pub struct Survey<'a> {
     name: &'a str,
@@ -106,7 +106,7 @@ impl<'a> Survey<'a> {
 
     fn add_examples(&mut self, file: File<'_>) {
         let is_example = |object: &Object| object.name().starts_with("Example") && object.kind() == ObjectKind::Func;
-        if file.path().to_string_lossy().ends_with("_test.go") {
+        if is_test(file.path()) {
             let examples = file.definitions().filter(is_example);
             self.examples.extend(examples.filter_map(|it| Some((file.path().into(), it.span()?, it.name().into()))));
         }
