@@ -91,7 +91,7 @@ func startTyping(s *server, path string) *typist {
 	before := src[:body] + "_ = typed"
 	src = before + "00000;" + src[body:]
 	t := &typist{server: s, uri: uriOf(path), digits: span{pointAt(src, len(before)), pointAt(src, len(before)+5)}}
-	s.notify("textDocument/didOpen", object{"textDocument": object{"uri": t.uri, "languageId": "go", "version": 0, "text": src}})
+	s.open(path, src)
 	t.awaitError()
 	return t
 }
@@ -190,6 +190,12 @@ func (c *contest) navigation(n int) bool {
 	ours, theirs := c.start(c.ours), c.start(c.theirs)
 	defer ours.stop()
 	defer theirs.stop()
+	// Gopls checks a package again for each question unless one of its files is open.
+	for _, path := range c.files(true) {
+		src := string(must(os.ReadFile(path)))
+		ours.open(path, src)
+		theirs.open(path, src)
+	}
 	sample := c.identifiers()
 	sample = sample[:min(n, len(sample))]
 	passed := true

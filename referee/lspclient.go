@@ -83,6 +83,10 @@ func (s *server) notify(method string, params any) {
 	s.send(object{"method": method, "params": params})
 }
 
+func (s *server) open(path, src string) {
+	s.notify("textDocument/didOpen", object{"textDocument": object{"uri": uriOf(path), "languageId": "go", "version": 0, "text": src}})
+}
+
 func (s *server) call(method string, params any) message {
 	s.lastID++
 	s.send(object{"id": s.lastID, "method": method, "params": params})

@@ -144,7 +144,7 @@ impl Diagnostics {
     fn has_new_outline(&mut self, workspace: &mut Workspace, path: &Path) -> bool {
         let Some(text) = workspace.documents().get(path).map(|document| document.text.clone()) else { return false };
         let is_unsaved = || !std::fs::read(path).is_ok_and(|saved| saved == *text);
-        let Some(outline) = outline(workspace, path) else { return true };
+        let Some(outline) = is_go(path).then(|| outline(workspace, path)).flatten() else { return true };
         self.outlines.insert(path.into(), outline).map_or_else(is_unsaved, |before| before != outline)
     }
 
@@ -159,16 +159,14 @@ impl Diagnostics {
         let changed: Vec<_> = snapshot.units().filter(|unit| dirs.contains(unit.dir())).collect();
         let loaded: BTreeSet<_> = changed.iter().map(|unit| unit.dir()).collect();
         // The graph does not tell who imported a package that has gone.
-        let is_sweeping =
-            |path: &PathBuf| !is_go(path) || path.starts_with(&view.dir) && !loaded.contains(dir_of(path));
-        let mut units =
-            if reshaped.iter().any(is_sweeping) { snapshot.units().collect() } else { snapshot.importers(&changed) };
-        units.retain(|unit| unit.is_matched());
+        let has_gone = |dir: &&Path| dir.starts_with(&view.dir) && !loaded.contains(dir);
+        let is_sweeping = dirs.iter().any(has_gone) || !reshaped.iter().all(|path| is_go(path));
+        let units = if is_sweeping { snapshot.units().collect() } else { snapshot.importers(&changed) };
+        let importers = units.into_iter().filter(|unit| unit.is_matched()).map(Unit::dir);
         let own = touched.iter().chain(reshaped).map(|path| dir_of(path)).filter(|dir| dir.starts_with(&view.dir));
-        let shown = self.published.iter().filter(|(_, (from, _))| from == view && !reshaped.is_empty());
-        let shown = shown.map(|(path, _)| dir_of(path)).filter(|_| reshaped.iter().any(|path| !is_go(path)));
-        let stale: BTreeSet<_> =
-            units.iter().map(|unit| unit.dir()).chain(own).chain(shown).map(Path::to_owned).collect();
+        let shown = self.published.iter().filter(|(_, (from, _))| is_sweeping && from == view);
+        let stale: Vec<_> =
+            importers.chain(own).chain(shown.map(|(path, _)| dir_of(path))).map(Path::to_owned).collect();
         if !stale.is_empty() {
             self.stale.entry(view.clone()).or_default().extend(stale);
         }

@@ -152,6 +152,7 @@ func inAssembly()
         ("W) |Close", "Shut", "does not implement io.Closer"),
         ("|outer", "func", "not a name"),
         ("func |f", "init", "not a name"),
+        ("|outer", "_", "not a name"),
         ("io.|Reader", "R", "outside the workspace"),
         ("|len", "size", "built in"),
         ("|inAssembly", "g", "another language"),

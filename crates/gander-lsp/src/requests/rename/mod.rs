@@ -59,16 +59,17 @@ fn target<'p>(cursor: &Cursor, program: &'p Program, own: &BTreeSet<PathBuf>) ->
         Some(path) if !own.contains(path) => {
             Err(Failure::new(format!("cannot rename {name}: {}", in_dependency(path))))
         }
-        Some(_) if matches!(name, "_" | ".") || is_init(object, name) => {
-            Err(Failure::new(format!("cannot rename {name}")))
+        Some(_) if matches!(name, "_" | ".") || is_entry_point(object, name) => {
+            Err(Failure::new(format!("cannot rename {name}: Go gives that name its meaning")))
         }
         Some(_) => Ok((node, object)),
     }
 }
 
 /// Whether the object would run at start-up under this name.
-fn is_init(object: Object<'_>, name: &str) -> bool {
-    name == "init" && object.kind() == ObjectKind::Func
+fn is_entry_point(object: Object<'_>, name: &str) -> bool {
+    let is_command = object.package().is_some_and(|package| package.name() == "main");
+    object.kind() == ObjectKind::Func && (name == "init" || name == "main" && is_command)
 }
 
 fn in_dependency(path: &Path) -> String {
@@ -83,7 +84,7 @@ fn edits(
     workspace: &mut Workspace,
 ) -> Result<Edits> {
     let is_keyword = gander::tokens(new.as_bytes()).any(|token| token.kind.is_keyword());
-    if !gander::is_identifier(new) || is_keyword || new == "_" || is_init(object, new) {
+    if !gander::is_identifier(new) || is_keyword || new == "_" || is_entry_point(object, new) {
         return Err(Failure::new("that is not a name that can be used"));
     }
     let (old, reach) = (object.name(), reach_of_rename(object));
