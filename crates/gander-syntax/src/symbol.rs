@@ -20,7 +20,7 @@ use crate::unicode::is_upper;
 pub struct Symbol(NonZeroU32);
 
 /// The empty string takes index 0, so that no symbol is all zeros.
-const PREDEFINED: [&str; 11] = ["", "_", ".", "init", "main", "iota", "nil", "true", "any", "error", "C"];
+const PREDEFINED: [&str; 6] = ["", "_", ".", "init", "main", "iota"];
 
 impl Symbol {
     pub const BLANK: Symbol = Symbol::new(1, false);
@@ -28,11 +28,6 @@ impl Symbol {
     pub const INIT: Symbol = Symbol::new(3, false);
     pub const MAIN: Symbol = Symbol::new(4, false);
     pub const IOTA: Symbol = Symbol::new(5, false);
-    pub const NIL: Symbol = Symbol::new(6, false);
-    pub const TRUE: Symbol = Symbol::new(7, false);
-    pub const ANY: Symbol = Symbol::new(8, false);
-    pub const ERROR: Symbol = Symbol::new(9, false);
-    pub const C: Symbol = Symbol::new(10, true);
 
     const fn new(index: usize, exported: bool) -> Symbol {
         assert!(index < 1 << 31, "too many distinct names");
@@ -144,7 +139,7 @@ mod tests {
     #[test]
     fn constants_agree_with_the_table() {
         use Symbol as S;
-        let constants = [S::BLANK, S::DOT, S::INIT, S::MAIN, S::IOTA, S::NIL, S::TRUE, S::ANY, S::ERROR, S::C];
+        let constants = [S::BLANK, S::DOT, S::INIT, S::MAIN, S::IOTA];
         assert_eq!(constants.map(Symbol::as_str), PREDEFINED[1..]);
         assert_eq!(constants.map(|symbol| Symbol::intern(symbol.as_str())), constants);
     }

@@ -94,12 +94,6 @@ tree! {
 const _: () = assert!(size_of::<Node<Expr>>() == 32 && size_of::<Node<Stmt>>() == 36);
 
 impl Tree {
-    /// One more than the largest [`Id::index`] of an expression.
-    #[inline]
-    pub fn expr_count(&self) -> usize {
-        self.exprs.len()
-    }
-
     /// The expression inside any parentheses.
     #[inline]
     pub fn unparen(&self, mut expr: ExprId) -> ExprId {

@@ -90,10 +90,6 @@ impl<'w> Model<'w> {
         model
     }
 
-    pub fn world(&self) -> &'w World {
-        self.world
-    }
-
     #[inline]
     pub fn get(&self, ty: TypeId) -> &'w Type {
         &self.world.entry(ty).ty

@@ -9,7 +9,6 @@ pub struct Target {
     pub word: u8,
     /// The compiler refuses a type of this many bytes.
     pub(crate) max_size: i64,
-    pub(crate) wasm: bool,
 }
 
 impl Target {
@@ -20,7 +19,7 @@ impl Target {
             "mips" | "mipsle" => (4, (1 << 31) - 1),
             _ => (8, 1 << 50),
         };
-        Target { word, max_size, wasm: arch == "wasm" }
+        Target { word, max_size }
     }
 
     /// The width of an integer type. Untyped integers count as the widest.
