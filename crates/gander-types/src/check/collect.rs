@@ -1,23 +1,20 @@
 //! Collecting a package's objects and imports, before any of them has a type.
 //!
-//! [`collect`] builds the scopes and is all that an imported package needs. [`validate`] reports
-//! what is wrong with them.
+//! This is all that an imported package needs, so nothing here reports: that is left to `validate`.
 //!
 //! Spec: <https://go.dev/ref/spec#Declarations_and_scope>
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use gander_syntax::ast::{Body, Decl, Expr, ExprId, FuncDecl, Ident, ImportSpec, UnaryOp, ValueSpec};
-use gander_syntax::{Span, Symbol, Tree, quote, unquote};
+use gander_syntax::ast::{Decl, Expr, Ident, ImportSpec, UnaryOp, ValueSpec};
+use gander_syntax::{Symbol, Tree, unquote};
 use rustc_hash::FxHashMap;
 
 use super::outline::{ConstSyntax, Declaration, Declared, FileName, FileOutline, Import, Outline, ParsedFile};
 use super::phases::stops_the_compiler;
 use super::signature::Receiver;
-use super::{Checker, Job};
-use crate::Code;
-use crate::model::{Imported, Members, Model, Object, ObjectId, ObjectKind, PackageId, Place, World};
+use crate::model::{Imported, Members, Object, ObjectId, ObjectKind, PackageId, Place, World};
 
 pub(crate) fn outline_on_demand(world: &World, package: PackageId) -> Members {
     let files = world.package(package).key.map(|key| world.loader.files(key)).unwrap_or_default();
@@ -87,7 +84,7 @@ fn import(world: &World, importer: PackageId, file: &ParsedFile, spec: &ImportSp
 }
 
 /// The names that an import adds to the file block.
-fn imported_names(world: &World, import: &Import) -> Vec<(Symbol, Option<ObjectId>)> {
+pub(super) fn imported_names(world: &World, import: &Import) -> Vec<(Symbol, Option<ObjectId>)> {
     match (import.name, import.package) {
         (Symbol::BLANK | Symbol::INIT, _) | (Symbol::DOT, None) => Vec::new(),
         (Symbol::DOT, Some(package)) => {
@@ -156,11 +153,11 @@ impl Collector {
 }
 
 /// Whether the object has a name that only a function may have.
-fn is_reserved(object: &Object, is_main: bool) -> bool {
+pub(super) fn is_reserved(object: &Object, is_main: bool) -> bool {
     !object.kind.is_function() && (object.name == Symbol::INIT || is_main && object.name == Symbol::MAIN)
 }
 
-fn is_in_package_block(object: &Object, is_main: bool) -> bool {
+pub(super) fn is_in_package_block(object: &Object, is_main: bool) -> bool {
     !matches!(object.name, Symbol::BLANK | Symbol::INIT)
         && !matches!(object.kind, ObjectKind::Method { .. })
         && !is_reserved(object, is_main)
@@ -187,7 +184,7 @@ fn bind_methods(members: &mut Members, outline: &Outline) {
 }
 
 /// The defined type that a method belongs to, found through aliases, and whether its receiver is a pointer.
-fn method_base(members: &Members, outline: &Outline, method: u32) -> Option<(u32, bool)> {
+pub(super) fn method_base(members: &Members, outline: &Outline, method: u32) -> Option<(u32, bool)> {
     let (file, Declared::Func(id)) = outline.declaration(method) else { return None };
     let mut tree = &file.parsed.syntax.tree;
     let Receiver { mut pointer, mut base, .. } =
@@ -213,7 +210,7 @@ fn method_base(members: &Members, outline: &Outline, method: u32) -> Option<(u32
 pub(super) struct ConstLine<'t> {
     pub spec: &'t ValueSpec,
     /// The line that supplies the type and the values: this one or an earlier one.
-    source: &'t ValueSpec,
+    pub source: &'t ValueSpec,
     iota: u32,
 }
 
@@ -226,7 +223,7 @@ pub(super) fn const_lines(specs: &[ValueSpec]) -> impl Iterator<Item = ConstLine
 }
 
 impl ConstLine<'_> {
-    fn is_repeated(&self) -> bool {
+    pub fn is_repeated(&self) -> bool {
         !std::ptr::eq(self.spec, self.source)
     }
 
@@ -235,174 +232,5 @@ impl ConstLine<'_> {
             let value = tree[self.source.values].get(index).copied();
             (name, ConstSyntax { ty: self.source.ty, value, iota: self.iota, repeated: self.is_repeated() })
         })
-    }
-}
-
-pub(super) fn validate(m: &Model, job: &Job) {
-    for file in &job.outline.files {
-        let cx = Checker::new(m, job.package, file, None);
-        cx.validate_package_clause();
-        cx.validate_imports();
-        file.parsed.syntax.decls.iter().for_each(|decl| cx.validate_decl(decl.kind));
-    }
-    let members = m.members(job.package);
-    let is_main = m.package(job.package).info.name == Symbol::MAIN;
-    for (object, index) in members.objects.iter().zip(0..) {
-        let cx = || Checker::new(m, job.package, job.outline.declaration(index).0, None);
-        let name = Ident { name: object.name, start: object.place.offset };
-        let other = |found: Option<u32>| {
-            found.filter(|&other| other != index).map(|other| members.objects[other as usize].place)
-        };
-        if is_reserved(object, is_main) {
-            cx().report(
-                name,
-                special_function_code(object.name),
-                message!("cannot declare {} - must be func", object.name),
-            );
-        } else if is_in_package_block(object, is_main) {
-            if let Some(earlier) = other(members.find(object.name)) {
-                cx().report_redeclared(name, earlier);
-            }
-        } else if let Some((base, _)) = method_base(members, job.outline, index)
-            && let Some(earlier) = other(members.methods_by_name.get(&(base, object.name)).copied())
-        {
-            let base = members.objects[base as usize].name;
-            report!(cx(), name, DuplicateMethod, "method {}.{} already declared at {}", base, object.name, earlier);
-        }
-    }
-}
-
-fn special_function_code(name: Symbol) -> Code {
-    if name == Symbol::INIT { Code::InvalidInitDecl } else { Code::InvalidMainDecl }
-}
-
-impl Checker<'_> {
-    fn validate_package_clause(&self) {
-        let Some(name) = self.file.parsed.syntax.package else { return };
-        if name.name.is_blank() {
-            report!(self, name, BlankPkgName, "invalid package name _");
-        }
-        if let Some(minor) = self.file.parsed.syntax.go_version.filter(|&minor| minor > self.m.release) {
-            report!(self, name, TooNew, "file requires newer Go version go1.{}", minor as usize);
-        }
-    }
-
-    fn validate_imports(&self) {
-        for (import, index) in self.file.imports.iter().zip(0..) {
-            self.record_import(import);
-            if import.name == Symbol::INIT {
-                report!(self, import.span, InvalidInitDecl, "cannot import package as init - init must be a func");
-            }
-            for (name, object) in imported_names(self.m, import) {
-                let bound = self.file.scope[&name];
-                let place = self.file_name_place(bound);
-                if bound.import != index {
-                    report!(self, import.span, DuplicateDecl, "{} redeclared in this block", name);
-                    self.note_other_declaration(name, place);
-                } else if let Some(clash) = self.members.find(name) {
-                    let how = if object.is_some() { "dot-import" } else { "import" };
-                    let (imported, path) = match import.package.map(|package| &self.m.package(package).info) {
-                        Some(info) => (info.name, quote(info.path.as_bytes())),
-                        None => continue,
-                    };
-                    let at = (self.members.objects[clash as usize].place, name);
-                    report!(
-                        self,
-                        at,
-                        DuplicateDecl,
-                        "{} already declared through {} of package {} ({})",
-                        name,
-                        how,
-                        imported,
-                        path
-                    );
-                    self.note_other_declaration(name, place);
-                }
-            }
-        }
-    }
-
-    fn file_name_place(&self, name: FileName) -> Place {
-        name.object.map_or(self.place(self.file.imports[name.import as usize].span.start), |id| self.m.object(id).place)
-    }
-
-    fn validate_decl(&self, decl: Decl) {
-        match decl {
-            Decl::Const(specs) => const_lines(&self.tree[specs]).for_each(|line| self.validate_const_count(&line)),
-            Decl::Var(specs) => self.tree[specs].iter().for_each(|spec| self.validate_var_count(spec)),
-            Decl::Func(id) => self.validate_func(&self.tree[id]),
-            Decl::Import(_) | Decl::Type(_) => {}
-        }
-    }
-
-    pub(super) fn validate_const_count(&self, line: &ConstLine) {
-        let (names, values) = (&self.tree[line.spec.names], &self.tree[line.source.values]);
-        match values.get(names.len()) {
-            Some(&extra) if line.is_repeated() => {
-                report!(
-                    self,
-                    line.spec.span,
-                    WrongAssignCount,
-                    "extra init expr at {}",
-                    self.place(self.tree[extra].anchor)
-                );
-            }
-            _ => self.validate_count(names, values),
-        }
-    }
-
-    /// One value for several variables may be a call; that is found out with its type.
-    pub(super) fn validate_var_count(&self, spec: &ValueSpec) {
-        if spec.values.len() > 1 || spec.values.is_empty() && spec.ty.is_none() {
-            self.validate_count(&self.tree[spec.names], &self.tree[spec.values]);
-        }
-    }
-
-    fn validate_count(&self, names: &[Ident], values: &[ExprId]) {
-        if let Some(&extra) = values.get(names.len()) {
-            report!(self, extra, WrongAssignCount, "extra init expr {}", extra);
-        } else if let Some(&name) = names.get(values.len()) {
-            report!(self, name, WrongAssignCount, "missing init expr for {}", name.name);
-        }
-    }
-
-    fn validate_func(&self, func: &FuncDecl) {
-        let name = func.name.name;
-        let is_main = name == Symbol::MAIN && self.m.package(self.package).info.name == Symbol::MAIN;
-        let special = func.receiver.is_none() && (name == Symbol::INIT || is_main);
-        match self.tree[func.type_params].first().and_then(|param| param.name) {
-            Some(first) if special => {
-                _ = self.report(
-                    first,
-                    special_function_code(name),
-                    message!("func {} must have no type parameters", name),
-                );
-            }
-            Some(first) if func.receiver.is_some() => _ = self.require(27, first, || message!("generic method")),
-            Some(first) => _ = self.require(18, first, || message!("type parameter")),
-            None => {}
-        }
-        if special
-            && !matches!(self.tree[func.ty].kind, Expr::FuncType { params, results } if params.is_empty() && results.is_empty())
-        {
-            self.report(
-                func.name,
-                special_function_code(name),
-                message!("func {} must have no arguments and no return values", name),
-            );
-        }
-        if matches!(func.body, Body::Missing) {
-            if special && !is_main {
-                report!(self, func.name, MissingInitBody, "func init must have a body");
-            }
-            if !func.type_params.is_empty() {
-                report!(
-                    self,
-                    Span::new(func.anchor, func.span.end),
-                    BadDecl,
-                    "generic function is missing function body"
-                );
-            }
-        }
     }
 }

@@ -53,6 +53,7 @@ mod switch;
 mod terminating;
 mod type_expr;
 mod untyped;
+mod validate;
 
 use std::cell::RefCell;
 

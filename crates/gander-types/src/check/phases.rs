@@ -10,6 +10,7 @@ use gander_syntax::{File, Options, Symbol, SyntaxError, SyntaxErrorKind, Tree, p
 use super::cycles::{self, Path};
 use super::job::{Body, Findings, Job};
 use super::outline::{Declared, FileOutline, Outline, ParsedFile};
+use super::validate::validate;
 use super::{Checker, collect, declare_in_order, deferred, init_order, instantiation_cycles, late, record};
 use crate::facts::PackageFacts;
 use crate::model::{FileId, Model, ObjectId, PackageId, Place, World};
@@ -68,7 +69,7 @@ impl PackageCheck {
         let job = Job { declaring: true, ..Job::new(package, &outline, recording, path) };
         {
             let m = &Model::for_job(world, &job);
-            collect::validate(m, &job);
+            validate(m, &job);
             cycles::find_renaming_cycles(m, &job);
             resolve_declarations(m, &job);
             deferred::drain(m, &job);
