@@ -129,6 +129,14 @@ pub struct Field {
     pub tag: Option<ExprId>,
 }
 
+impl Field {
+    /// The runs of fields that were written together, as in `a, b T`.
+    #[inline]
+    pub fn groups(fields: &[Field]) -> impl Iterator<Item = &[Field]> {
+        fields.chunk_by(|a, b| a.ty == b.ty)
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 #[rustfmt::skip]
 pub enum Stmt {

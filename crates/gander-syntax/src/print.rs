@@ -100,7 +100,7 @@ impl<'a> Printer<'a> {
     }
 
     fn fields(&mut self, fields: List<Field>, separator: &'a str) -> &mut Self {
-        self.separated(self.tree[fields].chunk_by(|a, b| a.ty == b.ty), separator, |printer, group| {
+        self.separated(Field::groups(&self.tree[fields]), separator, |printer, group| {
             let Field { name, ty, tag } = group[0];
             let names = group.iter().filter_map(|field| field.name);
             printer.separated(names, ", ", |printer, name| printer.text(name.name.as_str()));

@@ -24,7 +24,7 @@ macro_rules! token_kinds {
             }
 
             /// The keyword with this text, or else `Name`.
-            pub(crate) fn of_word(text: &[u8]) -> TokenKind {
+            pub fn of_word(text: &[u8]) -> TokenKind {
                 match text {
                     $(_ if text == $word.as_bytes() => TokenKind::$keyword,)*
                     _ => TokenKind::Name,

@@ -210,6 +210,6 @@ impl<'t, F: FnMut(Syntax<'t>)> Children<'t, F> {
     }
 
     fn fields(&mut self, fields: &'t [Field]) -> &mut Self {
-        self.all(fields.chunk_by(|a, b| a.ty == b.ty), Syntax::Fields)
+        self.all(Field::groups(fields), Syntax::Fields)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::io::{self, Read};
 
+use gander_syntax::TokenKind;
 use memchr::{memchr, memmem};
 
 use super::constraint::Constraint;
@@ -9,13 +10,6 @@ use super::scanner::{BYTE_ORDER_MARK, Kind, Scanner, Token, string_value};
 
 /// Enough for the header of all but a few files.
 const FIRST_READ: usize = 4096;
-
-#[rustfmt::skip]
-const KEYWORDS: [&str; 25] = [
-    "break", "case", "chan", "const", "continue", "default", "defer", "else", "fallthrough", "for", "func", "go",
-    "goto", "if", "import", "interface", "map", "package", "range", "return", "select", "struct", "switch", "type",
-    "var",
-];
 
 /// Text, and the byte offset at which its file has it.
 #[derive(Clone, Debug)]
@@ -255,7 +249,7 @@ fn is_identifier(token: Token<'_>) -> bool {
     token.kind == Kind::Word
         && !token.text[0].is_ascii_digit()
         && has_only_letters(token.text)
-        && !KEYWORDS.iter().any(|keyword| token.is(keyword))
+        && !TokenKind::of_word(token.text).is_keyword()
 }
 
 /// Spec: <https://go.dev/ref/spec#Import_declarations>

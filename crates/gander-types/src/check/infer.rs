@@ -284,7 +284,7 @@ impl Solver<'_> {
                 *finished = solution.filter(|&ty| !self.is_unsolved(ty)).map(|ty| match m.get(ty) {
                     // A generic function that was passed as an argument is generic no longer.
                     Type::Signature(function) if function.is_generic() => {
-                        m.add_signature(m.substitute_signature(function, Substitution::new(&[], &[])))
+                        m.add_signature(m.substitute_signature(function, Substitution::NONE))
                     }
                     _ => ty,
                 });

@@ -185,7 +185,7 @@ impl<'a> Checker<'a> {
         if given.len() == signature.type_params.len() {
             return Ok(self.instantiate_function(f.expr, at, signature, &given, Vec::new()));
         }
-        let fresh = self.m.with_fresh_type_params(signature, Substitution::new(&[], &[]));
+        let fresh = self.m.with_fresh_type_params(signature, Substitution::NONE);
         let mut problem = Problem::new(at, None);
         problem.add_unknowns(&fresh.type_params, &given);
         if let Some((ty, name)) = target {
@@ -230,16 +230,14 @@ impl<'a> Checker<'a> {
         // In a recursive call, the unknowns must be told apart from the caller's own type parameters.
         let recursive =
             given.iter().copied().chain(operands.iter().map(|x| x.ty)).any(|ty| m.mentions(ty, &signature.type_params));
-        let renamed = recursive.then(|| m.with_fresh_type_params(signature, Substitution::new(&[], &[])));
+        let renamed = recursive.then(|| m.with_fresh_type_params(signature, Substitution::NONE));
         let callee = renamed.as_ref().unwrap_or(signature);
         let at = self.anchor(call.expr);
         let mut problem = Problem::new(at, Some(call.callee));
         problem.add_unknowns(&callee.type_params, &given);
         for (index, given) in &generic_args {
-            let fresh = m.with_fresh_type_params(
-                m.as_signature(operands[*index].ty).ok_or(Reported)?,
-                Substitution::new(&[], &[]),
-            );
+            let fresh =
+                m.with_fresh_type_params(m.as_signature(operands[*index].ty).ok_or(Reported)?, Substitution::NONE);
             problem.add_unknowns(&fresh.type_params, given);
             operands[*index].ty = m.add_signature(fresh);
         }

@@ -69,7 +69,7 @@ impl Checker<'_> {
     /// Appends to `vars`, and says whether the last one is variadic.
     fn parameters(&mut self, list: List<Field>, may_be_variadic: bool, vars: &mut Vec<Var>) -> bool {
         let (fields, mut variadic) = (&self.tree[list], false);
-        for group in fields.chunk_by(|a, b| a.ty == b.ty) {
+        for group in Field::groups(fields) {
             let written = group[0].ty;
             let ty = match self.tree[written].kind {
                 Expr::Variadic(elem) if may_be_variadic && std::ptr::eq(&group[0], &fields[fields.len() - 1]) => {
@@ -216,7 +216,7 @@ impl Checker<'_> {
         }
         let mut params = params.iter().filter_map(|&param| m.as_param(param));
         self.context.in_type_params = true;
-        for group in fields.chunk_by(|a, b| a.ty == b.ty) {
+        for group in Field::groups(fields) {
             let constraint = self.constraint(group[0].ty);
             params.by_ref().take(group.len()).for_each(|param| _ = param.constraint.fill(constraint));
         }

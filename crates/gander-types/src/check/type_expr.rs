@@ -138,7 +138,7 @@ impl Checker<'_> {
     fn struct_type(&mut self, written: List<ast::Field>) -> TypeId {
         let mut fields: Vec<Field> = Vec::with_capacity(written.len());
         let mut names = Scopes::default();
-        for group in self.tree[written].chunk_by(|a, b| a.ty == b.ty) {
+        for group in ast::Field::groups(&self.tree[written]) {
             let ty = self.value_type(group[0].ty);
             for field in group {
                 let Some(name) = field.name.or_else(|| self.embedded_name(field.ty)) else {

@@ -14,6 +14,8 @@ pub(crate) struct Substitution<'a> {
 }
 
 impl<'a> Substitution<'a> {
+    pub const NONE: Self = Substitution { params: &[], args: &[] };
+
     pub fn new(params: &'a [TypeId], args: &'a [TypeId]) -> Self {
         Substitution { params, args }
     }

@@ -148,7 +148,7 @@ impl Model<'_> {
     /// A broken embedded field might have brought any method.
     fn embeds_invalid_type(&self, ty: TypeId, seen: &mut FxHashSet<TypeId>) -> bool {
         let base = self.unalias(self.pointee(ty).unwrap_or(ty));
-        let declared = self.named(base).and_then(|named| named.origin).unwrap_or(base);
+        let declared = self.origin(base).unwrap_or(base);
         self.as_struct(base).filter(|_| seen.insert(declared)).is_some_and(|fields| {
             let mut embedded = fields.fields.iter().filter(|field| field.embedded);
             embedded.any(|field| !self.is_valid(field.ty) || crate::deeper(|| self.embeds_invalid_type(field.ty, seen)))

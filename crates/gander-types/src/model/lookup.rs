@@ -154,7 +154,7 @@ impl<'w> Model<'w> {
         reached: &mut SmallVec<[Embedded; SCANNED]>,
         seen: &mut FxHashMap<TypeId, usize>,
     ) {
-        let declared = |ty| self.named(self.unalias(ty)).and_then(|named| named.origin).unwrap_or(self.unalias(ty));
+        let declared = |ty| self.origin(ty).unwrap_or(self.unalias(ty));
         let outer = reached[at];
         let fields = self.as_struct(outer.ty).map_or(&[][..], |fields| &fields.fields);
         for (field, index) in fields.iter().zip(0..).filter(|(field, _)| field.embedded) {

@@ -128,6 +128,11 @@ impl<'w> Model<'w> {
         self.named(ty).is_some_and(|named| named.is_generic())
     }
 
+    /// The generic type, if `ty` is an instance of one, or an alias for such.
+    pub(super) fn origin(&self, ty: TypeId) -> Option<TypeId> {
+        self.named(self.unalias(ty))?.origin
+    }
+
     pub(crate) fn is_bytes_or_runes(&self, ty: TypeId) -> bool {
         self.slice_elem(ty).is_some_and(|elem| matches!(self.basic(elem), Some(Basic::Uint8 | Basic::Int32)))
     }
@@ -261,7 +266,7 @@ impl<'w> Model<'w> {
     /// Whether `ty` is an instance of a type that was found to contain itself. Such instances can
     /// go on producing new ones.
     pub(super) fn is_endless(&self, ty: TypeId) -> bool {
-        let origin = self.named(self.unalias(ty)).and_then(|named| self.named(named.origin?));
+        let origin = self.origin(ty).and_then(|origin| self.named(origin));
         origin.is_some_and(|origin| origin.rhs.get() == Some(TypeId::INVALID))
     }
 

@@ -113,7 +113,7 @@ impl<'w> Model<'w> {
 
     /// An instance inside another of the same generic type is a cycle, even if each is larger than the last.
     fn embedded_set(&self, ty: TypeId) -> Cow<'w, TypeSet> {
-        match self.named(self.unalias(ty)).and_then(|named| named.origin) {
+        match self.origin(ty) {
             Some(origin) => self.once(Task::TypeSet(origin), || self.type_set(ty)).unwrap_or_default(),
             None => self.type_set(ty),
         }

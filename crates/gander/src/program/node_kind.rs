@@ -255,6 +255,6 @@ impl<'p> Node<'p> {
     }
 
     fn fields(self, list: List<ast::Field>) -> Vec<Node<'p>> {
-        self.tree()[list].chunk_by(|a, b| a.ty == b.ty).map(|fields| self.file.node(Syntax::Fields(fields))).collect()
+        ast::Field::groups(&self.tree()[list]).map(|fields| self.file.node(Syntax::Fields(fields))).collect()
     }
 }
