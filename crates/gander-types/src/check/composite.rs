@@ -46,13 +46,13 @@ impl Filled {
 #[derive(Default)]
 pub(super) struct Constants(FxHashMap<(Key, u64), Alike>);
 
-/// Constants with one value, whose types have one fingerprint.
+/// Constants with one value, whose types have one hash.
 type Alike = SmallVec<[(TypeId, ExprId); 1]>;
 
 impl Constants {
     /// Adds `x`, unless it repeats an expression: then that is returned.
     pub fn insert(&mut self, m: &Model, key: Key, x: Operand) -> Option<ExprId> {
-        let equal = self.0.entry((key, m.fingerprint(x.ty))).or_default();
+        let equal = self.0.entry((key, m.identity_hash(x.ty))).or_default();
         let earlier = equal.iter().find(|(ty, _)| m.identical(*ty, x.ty)).map(|&(_, expr)| expr);
         equal.extend(earlier.is_none().then_some((x.ty, x.expr)));
         earlier

@@ -75,15 +75,22 @@ impl Checker<'_> {
                 message!("cannot convert {} to type {}", x, ty).because(": ", cause),
             )
         })?;
-        if !x.ty.is_untyped() {
-        } else if !x.is_nil() && (m.is_interface(ty) || x.is_constant() && !m.is(ty, Class::CONSTANT)) {
+        if x.ty.is_untyped() {
+            self.settle_converted(x, ty);
+        }
+        Ok(mode)
+    }
+
+    /// Gives an untyped operand the type that it has before it is converted to `ty`.
+    fn settle_converted(&mut self, x: Operand, ty: TypeId) {
+        let m = self.m;
+        if !x.is_nil() && (m.is_interface(ty) || x.is_constant() && !m.is(ty, Class::CONSTANT)) {
             self.settle_unchecked(x, x.ty.defaulted());
         } else if x.is_constant() && m.is(x.ty, Class::INTEGER) && m.is(ty, Class::STRING) {
             self.settle(x.expr, x.ty, true);
         } else {
             self.settle(x.expr, ty, true);
         }
-        Ok(mode)
     }
 
     fn convert_constant(&self, from: TypeId, value: &Value, to: TypeId) -> Option<Value> {

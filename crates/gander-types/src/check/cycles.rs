@@ -60,8 +60,8 @@ impl Step {
         }
     }
 
-    /// A declared type that is no object of this package.
-    pub fn unnamed(m: &Model, ty: TypeId) -> Step {
+    /// A declared type that is known by its id, such as a local type or an instance.
+    pub fn declared(m: &Model, ty: TypeId) -> Step {
         let named = m.named(ty).expect("only declared types are put on the path");
         Step::of_type(named, Subject::Type(ty), m.is_alias(ty))
     }
@@ -140,7 +140,9 @@ impl Path {
     fn mark(&mut self, subject: Subject, position: u32) {
         match subject {
             Subject::Object(index) => {
-                self.positions.get_mut(index as usize).into_iter().for_each(|slot| *slot = position)
+                if let Some(slot) = self.positions.get_mut(index as usize) {
+                    *slot = position;
+                }
             }
             Subject::Type(ty) => _ = self.type_positions.insert(ty, position),
         }
@@ -213,7 +215,7 @@ struct Containment {
     reporting: bool,
 }
 
-impl<'a> Checker<'a> {
+impl Checker<'_> {
     /// Deals with meeting the declaration at position `start` of the path again. `ty` is its type.
     pub(super) fn reenter(&self, start: usize, ty: &Slot, from_type_params: bool) {
         let Some(job) = self.job else { return };
@@ -291,13 +293,11 @@ impl<'a> Checker<'a> {
             _ => Ok(()),
         });
         let path = &mut *job.path.borrow_mut();
-        match result {
-            Ok(()) => path.finite.insert(ty),
-            Err(_) => {
-                self.m.named(ty).is_some_and(|named| path.find(self.subject(ty, named)).is_none())
-                    && path.infinite.insert(ty)
-            }
-        };
+        if result.is_ok() {
+            path.finite.insert(ty);
+        } else if self.m.named(ty).is_some_and(|named| path.find(self.subject(ty, named)).is_none()) {
+            path.infinite.insert(ty);
+        }
         result
     }
 
@@ -386,7 +386,7 @@ impl<'a> Checker<'a> {
             }
             generic.rhs.invalidate();
             let cycle = state.trail.iter().skip_while(|&&outer| !m.identical(outer, ty));
-            self.report_cycle(&cycle.map(|&ty| Step::unnamed(m, ty)).collect::<Vec<_>>(), 0);
+            self.report_cycle(&cycle.map(|&ty| Step::declared(m, ty)).collect::<Vec<_>>(), 0);
             return Err(Reported);
         }
         state.trail.push(ty);

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::assignment::Initialized;
 use super::collect::{ConstLine, const_lines};
-use super::cycles::{self, Step};
+use super::cycles::Step;
 use super::deferred::Deferred;
 use super::job::Body;
 use super::operand::Constant;
@@ -52,7 +52,7 @@ pub(crate) fn define_on_demand(m: &Model, id: ObjectId) {
     }
 }
 
-impl<'a> Checker<'a> {
+impl Checker<'_> {
     fn package_level(&mut self, id: ObjectId, object: &Object, syntax: Declared) {
         self.context.subject = Some(Span::at(object.place.offset));
         match syntax {
@@ -116,7 +116,9 @@ impl<'a> Checker<'a> {
             }
             *ty = Some(declared);
             // Other threads must not see an imported constant's type before its value.
-            object.filter(|_| self.job.is_some()).map(|object| object.ty.fill(declared));
+            if let Some(object) = object.filter(|_| self.job.is_some()) {
+                object.ty.fill(declared);
+            }
         }
         self.context.repeating = syntax.repeated.then_some(name);
         let x = self.single(syntax.value.ok_or(Reported)?)?;
@@ -131,9 +133,11 @@ impl<'a> Checker<'a> {
 
     fn package_variables(&mut self, objects: &[Object], written: Option<ExprId>, value: Option<ExprId>) {
         let declared = written.map(|ty| self.value_type(ty));
-        objects.iter().for_each(|object| _ = declared.map(|ty| object.ty.fill(ty)));
-        if declared.is_some() && self.job.is_none() {
-            return;
+        if let Some(ty) = declared {
+            objects.iter().for_each(|object| _ = object.ty.fill(ty));
+            if self.job.is_none() {
+                return;
+            }
         }
         let mut vars: SmallVec<[_; 2]> =
             objects.iter().map(|object| Initialized { name: Some(object.name), ty: declared }).collect();
@@ -261,7 +265,7 @@ impl<'a> Checker<'a> {
         let (first_deferred, first_waiting) = (job.deferred.borrow().len(), self.waiting.len());
         let was_wary = std::mem::replace(&mut self.wary_of_cycles, true);
 
-        job.path.borrow_mut().push(cycles::Step::unnamed(self.m, ty));
+        job.path.borrow_mut().push(Step::declared(self.m, ty));
         self.context.in_local_type = true;
         self.define_type(ty, spec);
         self.context.in_local_type = false;

@@ -179,7 +179,9 @@ impl Checker<'_> {
     fn check_term(&self, (at, term): (ExprId, Term), earlier: &[(ExprId, Term)]) {
         let (m, ty) = (self.m, term.ty);
         if !m.is_valid(ty) {
-        } else if term.tilde && m.is_interface(ty) {
+            return;
+        }
+        if term.tilde && m.is_interface(ty) {
             report!(self, at, InvalidUnion, "invalid use of ~ ({} is an interface)", ty);
         } else if term.tilde && !m.identical(m.under(ty), ty) {
             report!(self, at, InvalidUnion, "invalid use of ~ (underlying type of {} is {})", ty, m.under(ty));

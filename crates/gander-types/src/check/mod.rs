@@ -78,6 +78,7 @@ pub(crate) struct Reported;
 
 type Checked<T> = Result<T, Reported>;
 
+/// The state of checking one declaration or one body.
 struct Checker<'a> {
     m: &'a Model<'a>,
     /// Absent in a package that is only imported.

@@ -91,11 +91,13 @@ impl Checker<'_> {
                 return Yielded::new();
             }
         };
-        left.get(yielded.len()).map(|&extra| match yielded.len() {
-            0 => report!(self, extra, InvalidIterVar, "range over {} permits no iteration variables", x),
-            1 => report!(self, extra, InvalidIterVar, "range over {} permits only one iteration variable", x),
-            _ => report!(self, extra, InvalidIterVar, "range clause permits at most two iteration variables"),
-        });
+        if let Some(&extra) = left.get(yielded.len()) {
+            match yielded.len() {
+                0 => report!(self, extra, InvalidIterVar, "range over {} permits no iteration variables", x),
+                1 => report!(self, extra, InvalidIterVar, "range over {} permits only one iteration variable", x),
+                _ => report!(self, extra, InvalidIterVar, "range clause permits at most two iteration variables"),
+            };
+        }
         yielded
     }
 

@@ -14,7 +14,7 @@ use super::{Checker, Job, Operand};
 use crate::facts::{
     Category, Entity, EntityKind, Equation, ExprFact, FileFacts, Instance, Selection, SelectionKind, Visible,
 };
-use crate::model::{Member, Model, Object, ObjectId, ObjectKind, PackageId, TypeId};
+use crate::model::{Member, Model, Object, ObjectId, ObjectKind, TypeId};
 
 impl Model<'_> {
     /// A package-level or predeclared object, as facts describe it.
@@ -295,7 +295,7 @@ impl Checker<'_> {
     pub(super) fn record_labels(&self, labels: &[(Ident, bool)]) {
         let mut declared = FxHashMap::default();
         for (label, _) in labels.iter().filter(|(_, declares)| *declares) {
-            let (package, place): (PackageId, _) = (self.package, self.place(label.start));
+            let (package, place) = (self.package, self.place(label.start));
             let entity = Entity { kind: EntityKind::Label, name: label.name, ty: TypeId::INVALID, package, place };
             self.record_definition(entity);
             declared.entry(label.name).or_insert(entity);

@@ -112,7 +112,9 @@ impl Checker<'_> {
             if matches!(self.lookup(name), Some(Denoted::Object(_, object, _)) if object.kind == ObjectKind::Nil));
         let ty = if is_nil { self.single(case).map_or(TypeId::INVALID, |nil| nil.ty) } else { self.value_type(case) };
         if !self.m.is_valid(ty) {
-        } else if let Some(earlier) = seen.insert(self.m, ty, case) {
+            return ty;
+        }
+        if let Some(earlier) = seen.insert(self.m, ty, case) {
             report!(
                 self,
                 case,

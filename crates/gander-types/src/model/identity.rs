@@ -127,7 +127,7 @@ impl Model<'_> {
         x == y || self.compare(x, y, true)
     }
 
-    pub fn identical_ignoring_tags(&self, x: TypeId, y: TypeId) -> bool {
+    pub(super) fn identical_ignoring_tags(&self, x: TypeId, y: TypeId) -> bool {
         x == y || self.compare(x, y, false)
     }
 
@@ -136,7 +136,7 @@ impl Model<'_> {
     }
 
     /// A number that is equal for identical types.
-    pub(crate) fn fingerprint(&self, ty: TypeId) -> u64 {
+    pub(crate) fn identity_hash(&self, ty: TypeId) -> u64 {
         let mut state = FxHasher::default();
         self.hash_type(ty, &mut 64, &mut state);
         state.finish()
@@ -182,7 +182,7 @@ impl<V> Default for TypeMap<V> {
 impl<V: Copy> TypeMap<V> {
     /// Adds an entry, unless there is one for an identical type: then its value is returned.
     pub fn insert(&mut self, model: &Model, ty: TypeId, value: V) -> Option<V> {
-        let bucket = self.0.entry(model.fingerprint(ty)).or_default();
+        let bucket = self.0.entry(model.identity_hash(ty)).or_default();
         let earlier = bucket.iter().find(|(other, _)| model.identical(*other, ty)).map(|&(_, value)| value);
         if earlier.is_none() {
             bucket.push((ty, value));

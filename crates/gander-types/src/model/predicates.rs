@@ -117,7 +117,9 @@ impl<'w> Model<'w> {
         }
     }
 
-    /// Spec: <https://go.dev/ref/spec#Types> calls these the named types.
+    /// Whether `ty` is a named type: predeclared, defined, or a type parameter.
+    ///
+    /// Spec: <https://go.dev/ref/spec#Types>
     pub(crate) fn has_name(&self, ty: TypeId) -> bool {
         matches!(self.actual(ty), Type::Basic(_) | Type::Named(_) | Type::Param(_))
     }
@@ -235,7 +237,7 @@ impl<'w> Model<'w> {
     }
 
     /// Whether `==` is allowed and can never panic.
-    pub fn is_strictly_comparable(&self, ty: TypeId) -> bool {
+    pub(super) fn is_strictly_comparable(&self, ty: TypeId) -> bool {
         self.comparable_among(ty, true, &mut FxHashSet::default())
     }
 

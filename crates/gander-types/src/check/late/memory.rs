@@ -81,7 +81,9 @@ impl Checker<'_> {
         let (object, ty) = (&self.members.objects[id.index as usize], self.m.object_type(id));
         let at = (object.place, object.name);
         if object.name.is_blank() || self.m.is_generic(ty) {
-        } else if self.m.as_struct(ty).is_some_and(|_| self.exceeds(ty, self.m.target.max_size - 1)) {
+            return;
+        }
+        if self.m.as_struct(ty).is_some_and(|_| self.exceeds(ty, self.m.target.max_size - 1)) {
             self.report_late(Stage::Lowering, at, Code::TypeTooLarge, message!("type {} too large", ty));
         } else if object.kind == ObjectKind::Var && self.exceeds(ty, MAX_SYMBOL) {
             let info = &self.m.package(self.package).info;
