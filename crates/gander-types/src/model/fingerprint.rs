@@ -69,7 +69,10 @@ impl Describer<'_> {
                 self.ty(ty);
                 match object.value() {
                     Some(&Value::Int(small)) => self.number(small as u64),
-                    Some(value) => self.text(value.as_bytes().unwrap_or(value.exact_string().as_bytes())),
+                    Some(value) => match value.as_bytes() {
+                        Some(bytes) => self.text(bytes),
+                        None => self.text(value.exact_string().as_bytes()),
+                    },
                     None => {}
                 }
             }
