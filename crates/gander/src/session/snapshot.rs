@@ -53,7 +53,7 @@ impl Snapshot {
 
     /// The units that have the file at an absolute path, the one without tests first.
     pub fn holding(&self, path: &Path) -> Vec<Unit<'_>> {
-        let nearby = self.units().filter(|unit| path.parent().map(Path::as_os_str) == Some(unit.dir().as_os_str()));
+        let nearby = self.units().filter(|unit| path.parent() == Some(unit.dir()));
         let mut units: Vec<_> = nearby.filter(|unit| unit.files().any(|file| file == path)).collect();
         units.sort_by_key(|unit| unit.variant() != Variant::Plain);
         units
