@@ -157,6 +157,9 @@ fn a_file_that_imports_c_keeps_its_own_places() {
     // Without a C compiler, the file is in no build.
     if let Some(locations) = client.request("textDocument/definition", client.at("a.go", "= |One")).get("result") {
         assert_eq!(client.show(locations), ["a.go:6:One"]);
+        let mut params = client.at("a.go", "= |One");
+        params["newName"] = "one".into();
+        client.ask("textDocument/rename", params);
         client.open_as("a.go", &text.replace("int(C.one())", "C.one()"));
         client.expect("a.go", &["cannot use"]);
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use gander::{Object, ObjectKey, ObjectKind, Package, Program, Snapshot, Type, TypeKind};
+use gander::{Object, ObjectKey, ObjectKind, Package, Program, Snapshot, Type, TypeKind, Unit};
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
@@ -28,7 +28,10 @@ pub fn implementation(cursor: &Cursor, workspace: &mut Workspace) -> Result<Valu
     let mut places = BTreeSet::new();
     search::each_program(&plan, workspace, |program, snapshot| {
         let mut packages = matched(program, snapshot);
-        packages.extend(packages.clone().into_iter().flat_map(Package::imports).chain([program.universe()]));
+        // Other dependencies can be far larger than the workspace.
+        let imports = packages.iter().flat_map(|package| package.imports());
+        let standard: Vec<_> = imports.filter(|import| import.unit().is_some_and(Unit::is_std)).collect();
+        packages.extend(program.packages().flat_map(Package::imports).chain(standard).chain([program.universe()]));
         let types = types_of(program, packages);
         let found = if is_method { counterparts(&types, target, &key) } else { related_types(&types, &key) };
         places.extend(found.into_iter().filter(|object| object.key() != key).filter_map(place_of));

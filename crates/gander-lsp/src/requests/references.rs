@@ -1,4 +1,5 @@
-//! Every use of an object. A method counts as used where a call through an interface may reach it.
+//! Every use of an object. For a method, also those of the workspace's methods that it implements, or that
+//! implement it.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -26,7 +27,11 @@ pub fn references(cursor: &Cursor, with_declaration: bool, workspace: &mut Works
             (vec![declaration], uses)
         }
         None if cursor.node(&program)? == file.package_name() => {
-            (file.package().files().filter_map(clause).collect(), imports(file.package().path(), workspace)?)
+            let snapshot = workspace.home(&cursor.path).and_then(|view| workspace.snapshot(&view))?;
+            let unchecked = snapshot.check(|_| Effort::Trust)?;
+            let with_tests = snapshot.holding(&cursor.path).pop().map(|unit| unchecked.package_of(unit));
+            let clauses = with_tests.into_iter().flat_map(Package::files).filter_map(clause).collect();
+            (clauses, imports(file.package().path(), workspace)?)
         }
         None => return Ok(Value::Null),
     };
@@ -37,7 +42,9 @@ pub fn references(cursor: &Cursor, with_declaration: bool, workspace: &mut Works
 fn uses(target: Object<'_>, declared_in: &Path, cursor: &Cursor, workspace: &mut Workspace) -> Result<BTreeSet<Place>> {
     let (key, name) = (target.key(), target.name());
     let mut files = search::files_in_reach(Reach::of(target), cursor, workspace)?;
-    let is_foreign = files.insert(declared_in.into()) && dir_of(declared_in) != dir_of(&cursor.path);
+    let own: BTreeSet<_> = files.iter().map(|path| dir_of(path).to_owned()).collect();
+    let is_foreign = !own.contains(dir_of(declared_in));
+    files.insert(declared_in.into());
     files.retain(|path| search::mentions(path, name, workspace));
     let plan = search::plan_for_this_platform(files, cursor, workspace);
     let mut places = BTreeSet::new();
@@ -46,7 +53,8 @@ fn uses(target: Object<'_>, declared_in: &Path, cursor: &Cursor, workspace: &mut
         if target.kind() == ObjectKind::Method {
             let packages: Vec<Package> = program.packages().collect();
             let pairs = method_pairs(&types_of(program, packages), name, Some(&key));
-            keys.extend(pairs.into_iter().flatten().map(|method| method.key()));
+            let is_own = |method: &Object| method.path().is_some_and(|path| own.contains(dir_of(path)));
+            keys.extend(pairs.into_iter().flatten().filter(is_own).map(|method| method.key()));
         }
         for file in program.files() {
             let uses = file.uses().filter(|(_, used)| used.name() == name && keys.contains(&used.key()));

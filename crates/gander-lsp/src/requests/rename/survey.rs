@@ -7,7 +7,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use gander::{File, Node, NodeKind, Object, ObjectKey, ObjectKind, Program, Snapshot, Span};
+use gander::{File, Node, NodeKind, Object, ObjectKey, ObjectKind, Position, Program, Snapshot, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Edits, in_dependency, syntax_error};
@@ -76,10 +76,11 @@ impl<'a> Survey<'a> {
         }
         for node in file.walk().filter(|node| node.name() == Some(name) && Some(*node) != file.package_name()) {
             let Some(object) = meaning(node) else {
-                if is_c_name(node) {
+                if is_from_unknown_package(node) {
                     continue;
                 }
-                return Err(Failure::new(format!("an error hides what it means at {}", node.position())));
+                let position = Position { path: file.path().display().to_string(), ..node.position() };
+                return Err(Failure::new(format!("an error hides what it means at {position}")));
             };
             self.found(object).places.insert((file.path().into(), node.span()));
             if let Some(declared) = node.definition() {
@@ -177,6 +178,9 @@ fn address(object: Object<'_>, name: Node<'_>) -> Vec<String> {
     names.into_iter().chain([object.name()]).map(String::from).collect()
 }
 
-fn is_c_name(node: Node<'_>) -> bool {
-    matches!(node.parent().map(Node::kind), Some(NodeKind::Selector { base, .. }) if base.name() == Some("C"))
+/// Whether the node is the `name` of `C.name`, or of another package that could not be loaded.
+fn is_from_unknown_package(node: Node<'_>) -> bool {
+    let Some(NodeKind::Selector { base, .. }) = node.parent().map(Node::kind) else { return false };
+    let is_unknown = |import: Object| import.kind() == ObjectKind::Package && import.imported().is_none();
+    base.referent().is_some_and(is_unknown)
 }
