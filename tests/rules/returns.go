@@ -20,3 +20,7 @@ func shadowed() (a int) {
 		return // ERROR OutOfScopeResult "result parameter a not in scope at return"
 	}
 }
+
+func twice() (a int, a bool) { // ERROR DuplicateDecl "a redeclared"
+	return // ERROR OutOfScopeResult "result parameter a not in scope at return"
+}

@@ -27,3 +27,9 @@ type _ struct {
 type _[P any] struct{ P } // ERROR MisplacedTypeParam "embedded field type cannot be a (pointer to a) type parameter"
 type _[P any] struct{ *P } // ERROR MisplacedTypeParam "embedded field type cannot be a (pointer to a) type parameter"
 type _ struct{ G } // ERROR WrongTypeArgCount "cannot use generic type G[P any] without instantiation"
+
+type Tags struct {
+	a    int "fine"
+	b, c int 5   // ERROR InvalidSyntaxTree "incorrect tag syntax"
+	d    int 'x' // ERROR InvalidSyntaxTree "incorrect tag syntax"
+}

@@ -51,11 +51,11 @@ pub(crate) struct Header {
 }
 
 impl Header {
-    /// Reads no more of `file` than its header needs. `size` is called only if some is left over.
+    /// Reads no more of `file` than its header needs.
     pub(super) fn read<R: Read>(mut file: R, size: impl Fn(&R) -> io::Result<u64>, is_go: bool) -> io::Result<Self> {
         let mut first = [0; FIRST_READ];
         let length = file.read(&mut first)?;
-        let size = if length < FIRST_READ { length as u64 } else { size(&file)? };
+        let size = size(&file)?;
         let mut header = Self::parse(&first[..length], length as u64 >= size, is_go);
         let mut text = Vec::new();
         loop {
@@ -63,9 +63,9 @@ impl Header {
                 return Ok(Self { size, ..header });
             }
             if text.is_empty() {
-                text.extend(first);
+                text.extend(&first[..length]);
             }
-            let wanted = 3 * text.len();
+            let wanted = 3 * text.len().max(FIRST_READ);
             text.reserve(wanted);
             let is_whole = file.by_ref().take(wanted as u64).read_to_end(&mut text)? < wanted;
             header = Self::parse(&text, is_whole, is_go);

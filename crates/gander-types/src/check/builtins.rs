@@ -331,6 +331,7 @@ impl Checker<'_> {
         let under = under.map_err(|cause| {
             report!(self, written, InvalidMake, "invalid argument: cannot make {}: {}", written, cause)
         })?;
+        self.m.slice_elem(under).inspect(|&elem| self.check_heap_allocation(call.expr, elem));
         let least = if self.m.slice_elem(under).is_some() { 2 } else { 1 };
         if !(least..=least + 1).contains(&call.args.len()) {
             let (expr, found) = (call.expr, call.args.len());
@@ -397,6 +398,7 @@ impl Checker<'_> {
             x = self.assign_default(self.require_single(x)?, "argument to new")?;
             _ = self.require(26, call.callee, || message!("new({})", arg));
         }
+        self.check_heap_allocation(call.expr, x.ty);
         Ok(Operand::value(self.m.pointer_to(x.ty), call.expr))
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! Spec: <https://go.dev/ref/spec#Composite_literals>
 
-use gander_constant::Key;
+use gander_constant::{Key, Value};
 use gander_syntax::Span;
 use gander_syntax::ast::{Expr, ExprId, Ident};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -78,7 +78,7 @@ impl Checker<'_> {
                 let elem = self.value_type(elem);
                 let ty = m.array_of(self.indexed_elements(elements, elem, None), elem);
                 self.record(Operand::new(Mode::Type, ty, written));
-                return Ok(Operand::value(ty, expr));
+                return Ok(Operand::value(self.with_checked_size(written, ty), expr));
             }
             (Some((written, _)), _) => [self.ty(written); 2].into(),
             (None, Some(ty)) => (ty, m.common_under(ty).ok().and_then(|under| m.pointee(under)).unwrap_or(ty)),
@@ -343,15 +343,20 @@ impl Checker<'_> {
     }
 
     fn map_entries(&mut self, elements: &[ExprId], key_type: TypeId, elem: TypeId) {
-        let mut keys = Constants::default();
+        let (mut keys, mut has_unknown) = (Constants::default(), false);
         for &element in elements {
             let (Some(key), value) = self.key_and_value(element) else {
                 report!(self, element, MissingLitKey, "missing key in map literal");
                 continue;
             };
             let Ok(x) = self.element(key, key_type, "map literal") else { continue };
+            let mut is_repeated = |constant: &Value| match constant.key() {
+                Some(key) => keys.insert(self.m, key, x).is_some(),
+                // To the compiler, all constants whose declarations are in error are equal.
+                None => std::mem::replace(&mut has_unknown, true),
+            };
             match self.value_of(x) {
-                Some(constant) if constant.key().is_some_and(|key| keys.insert(self.m, key, x).is_some()) => {
+                Some(constant) if is_repeated(&constant) => {
                     report!(self, x, DuplicateLitKey, "duplicate key {} in map literal", constant);
                 }
                 _ => _ = self.element(value, elem, "map literal"),

@@ -28,9 +28,9 @@ impl Checker<'_> {
     pub(super) fn unary(&mut self, expr: ExprId, op: UnaryOp, operand: ExprId) -> Checked<Operand> {
         let x = self.single(operand)?;
         match op {
-            UnaryOp::Address
-                if x.is_variable() || matches!(self.tree[self.tree.unparen(operand)].kind, Expr::Composite { .. }) =>
-            {
+            UnaryOp::Address if x.is_variable() => Ok(Operand::value(self.m.pointer_to(x.ty), expr)),
+            UnaryOp::Address if matches!(self.tree[self.tree.unparen(operand)].kind, Expr::Composite { .. }) => {
+                self.check_heap_allocation(expr, x.ty);
                 Ok(Operand::value(self.m.pointer_to(x.ty), expr))
             }
             UnaryOp::Address => {

@@ -10,7 +10,7 @@ use super::assignment::Initialized;
 use super::call::CallKind;
 use super::job::Body;
 use super::operand::Mode;
-use super::scope::{Local, LocalKind};
+use super::scope::Local;
 use super::signature::locals_of;
 use super::{Checked, Checker, Context, Reported};
 use crate::Code;
@@ -56,7 +56,30 @@ impl Checker<'_> {
 
     #[inline]
     pub(super) fn statements(&mut self, list: List<StmtId>) {
-        self.tree[list].iter().for_each(|&stmt| self.statement(stmt));
+        for &stmt in &self.tree[list] {
+            let was_prunable = self.context.prunable;
+            self.statement(stmt);
+            if self.context.prunable != was_prunable {
+                self.context.prunable = self.could_leave_block(stmt);
+            }
+        }
+    }
+
+    /// Whether some choice of branches ends in a jump. With constant conditions, what follows is then dead.
+    #[cold]
+    fn could_leave_block(&self, stmt: StmtId) -> bool {
+        let mut pending = vec![stmt];
+        while let Some(stmt) = pending.pop() {
+            match self.tree[stmt].kind {
+                Stmt::Return(_) | Stmt::Branch { .. } => return true,
+                Stmt::Expr(_) if self.is_terminating(stmt) => return true,
+                Stmt::If { then, otherwise, .. } => pending.extend(otherwise.into_iter().chain([then])),
+                Stmt::Block(list) => pending.extend(&self.tree[list]),
+                Stmt::Labeled { stmt, .. } => pending.push(stmt),
+                _ => {}
+            }
+        }
+        false
     }
 
     #[inline]
@@ -160,9 +183,7 @@ impl Checker<'_> {
         }
         for result in results {
             let visible = result.name.and_then(|name| self.scopes.find(name)).map(|index| self.scopes.locals[index]);
-            if let Some(inner) =
-                visible.filter(|local| local.name.start != result.place.offset && local.kind != LocalKind::Result)
-            {
+            if let Some(inner) = visible.filter(|local| local.name.start != result.place.offset) {
                 report!(self, stmt, OutOfScopeResult, "result parameter {} not in scope at return", inner.name.name);
                 self.note_at(inner.name, message!("inner declaration of var {} {}", inner.name.name, result.ty));
             }
@@ -228,7 +249,10 @@ impl Checker<'_> {
         for clause in clauses {
             if clause.comm.is_none_or(|comm| self.require_communication(comm).is_ok()) {
                 self.in_block(clause.span, |cx| {
-                    clause.comm.inspect(|&comm| cx.statement(comm));
+                    if let Some(comm) = clause.comm {
+                        cx.check_compound_case(comm);
+                        cx.statement(comm);
+                    }
                     cx.statements(clause.body);
                 });
             }

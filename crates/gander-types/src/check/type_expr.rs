@@ -5,7 +5,7 @@
 //! Spec: <https://go.dev/ref/spec#Types>
 
 use gander_syntax::ast::{self, BinaryOp, Expr, ExprId, Ident, UnaryOp};
-use gander_syntax::{List, unquote};
+use gander_syntax::{List, quote, unquote};
 
 use super::deferred::Deferred;
 use super::names::Denoted;
@@ -140,6 +140,7 @@ impl Checker<'_> {
         let mut names = Scopes::default();
         for group in ast::Field::groups(&self.tree[written]) {
             let ty = self.value_type(group[0].ty);
+            let tag = self.tag(group[0].tag);
             for field in group {
                 let Some(name) = field.name.or_else(|| self.embedded_name(field.ty)) else {
                     report!(
@@ -160,10 +161,6 @@ impl Checker<'_> {
                     continue;
                 }
                 names.push(Local::new(name, LocalKind::Var, ty));
-                let well_formed = |&tag: &ExprId| {
-                    matches!(self.tree[tag].kind, Expr::Literal { malformed: false, kind: ast::LiteralKind::String })
-                };
-                let tag = field.tag.filter(well_formed).map(|tag| unquote(self.text(tag)).into()).unwrap_or_default();
                 let place = self.place(name.start);
                 self.record_definition(Entity {
                     kind: EntityKind::Field,
@@ -172,10 +169,30 @@ impl Checker<'_> {
                     package: self.package,
                     place,
                 });
-                fields.push(Field { name: name.name, ty, place, embedded: field.name.is_none(), tag });
+                fields.push(Field { name: name.name, ty, place, embedded: field.name.is_none(), tag: tag.clone() });
             }
         }
         self.m.add(Type::Struct(Box::new(Struct::new(self.package, fields))))
+    }
+
+    /// The parser takes any literal for a tag.
+    fn tag(&self, tag: Option<ExprId>) -> Box<[u8]> {
+        match tag.map(|tag| (tag, self.tree[tag].kind)) {
+            Some((tag, Expr::Literal { malformed: false, kind: ast::LiteralKind::String })) => {
+                return unquote(self.text(tag)).into();
+            }
+            Some((tag, Expr::Literal { malformed: false, .. })) => {
+                report!(
+                    self,
+                    tag,
+                    InvalidSyntaxTree,
+                    "invalid syntax tree: incorrect tag syntax: {}",
+                    quote(self.text(tag))
+                );
+            }
+            _ => {}
+        }
+        Box::default()
     }
 
     /// The name that an embedded field takes from its type.

@@ -43,6 +43,8 @@ struct Node {
     weight: u64,
     /// Whether its declarations have errors, so that a copy of it cannot be trusted.
     unsound: AtomicBool,
+    /// For a plain package: its copy with the test files.
+    with_tests: Option<PackageId>,
     /// For a package with its tests.
     additions: OnceLock<Additions>,
     outcome: OnceLock<Result<Outcome, Error>>,
@@ -117,6 +119,9 @@ fn link(engine: &Engine) -> Vec<Node> {
     graph.dependency_order().iter().for_each(|id| scheduled[id.index()] = true);
     for &id in graph.dependency_order() {
         let package = graph.package(id);
+        if let Variant::WithTests { plain } = package.variant {
+            nodes[plain.index()].with_tests = Some(id);
+        }
         let original = if let Variant::Intermediate { plain, .. } = package.variant { Some(plain) } else { None };
         for needed in
             package.imports.packages().chain(original).filter(|needed| scheduled.get(needed.index()) == Some(&true))
@@ -174,19 +179,15 @@ impl Run<'_> {
         catch_unwind(AssertUnwindSafe(work)).map_err(report).ok()
     }
 
-    fn action(&self, id: PackageId) -> Result<Action, Error> {
+    fn action(&self, id: PackageId) -> Action {
         let graph = &self.engine.graph;
         let package = graph.package(id);
-        Ok(match package.variant {
+        match package.variant {
             _ if graph.is_trusted(id) || package.files.is_empty() => Action::Trust,
             Variant::Intermediate { plain, tested } => {
-                let with_tests = graph
-                    .roots()
-                    .iter()
-                    .find(|&&root| graph.package(root).variant == Variant::WithTests { plain: tested });
+                let with_tests = self.nodes[tested.index()].with_tests;
                 let additions = with_tests.and_then(|id| self.nodes[id.index()].additions.get());
-                let disturbed =
-                    additions.map_or(Ok(false), |additions| additions.could_disturb_importer(graph, package))?;
+                let disturbed = additions.is_some_and(|additions| additions.could_disturb_importer(package));
                 if disturbed || self.nodes[plain.index()].unsound.load(Ordering::Relaxed) {
                     Action::Check
                 } else {
@@ -194,11 +195,11 @@ impl Run<'_> {
                 }
             }
             _ => (self.plan)(id),
-        })
+        }
     }
 
     fn declare(&self, id: PackageId) -> Result<Option<Underway>, Error> {
-        let (engine, node, action) = (self.engine, &self.nodes[id.index()], self.action(id)?);
+        let (engine, node, action) = (self.engine, &self.nodes[id.index()], self.action(id));
         if action == Action::Trust {
             return Ok(None);
         }

@@ -2,11 +2,12 @@
 //!
 //! A package is compiled once alone and once with its tests, and so is every package between it
 //! and its external test. Code that is valid the first time is valid the second, unless a test file
-//! hides a predeclared name or gives a type another method, and that code has the name in it.
+//! hides a predeclared name that the code has in it, or gives a type another method. That can hide a
+//! promoted method, and so break code that never names it.
 
 use std::sync::Arc;
 
-use gander_modules::{Error, Graph, Package, PackageId, Problem, ProblemKind};
+use gander_modules::{Package, PackageId, Problem, ProblemKind};
 use gander_syntax::Symbol;
 use gander_syntax::ast::{Decl, Ident};
 use gander_types::model::{ObjectId, Type};
@@ -16,23 +17,19 @@ use rustc_hash::FxHashSet;
 
 use super::Engine;
 
-/// The names by which a package's test files could change the meaning of other code.
+/// How a package's test files could change the meaning of other code.
 pub(super) struct Additions {
     hidden: Vec<Symbol>,
-    methods: FxHashSet<Symbol>,
+    has_methods: bool,
 }
 
 fn is_test(file: &ParsedFile) -> bool {
     file.path.as_os_str().as_encoded_bytes().ends_with(b"_test.go")
 }
 
-fn contains_any<'n>(text: &[u8], mut names: impl Iterator<Item = &'n Symbol>) -> bool {
-    names.any(|name| memmem::find(text, name.as_str().as_bytes()).is_some())
-}
-
 impl Additions {
     pub fn of(world: &World, files: &[Arc<ParsedFile>]) -> Self {
-        let (mut declared, mut methods) = (Vec::<Ident>::new(), Vec::new());
+        let (mut declared, mut receivers) = (Vec::<Ident>::new(), Vec::new());
         for file in files.iter().filter(|file| is_test(file)) {
             let tree = &file.syntax.tree;
             for decl in &file.syntax.decls {
@@ -42,7 +39,7 @@ impl Additions {
                     }
                     Decl::Type(specs) => declared.extend(tree[specs].iter().map(|spec| spec.name)),
                     Decl::Func(func) if tree[func].receiver.is_none() => declared.push(tree[func].name),
-                    Decl::Func(func) => methods.push((file.receiver_name(&tree[func]), tree[func].name.name)),
+                    Decl::Func(func) => receivers.push(file.receiver_name(&tree[func])),
                     Decl::Import(_) => {}
                 }
             }
@@ -52,38 +49,28 @@ impl Additions {
         let universe = world.members(gander_types::PackageId::UNIVERSE);
         Additions {
             hidden: declared.iter().map(|name| name.name).filter(|&name| universe.find(name).is_some()).collect(),
-            methods: methods
-                .into_iter()
-                .filter(|(base, _)| base.is_none_or(|base| !own_types.contains(&base)))
-                .map(|(_, name)| name)
-                .collect(),
+            has_methods: receivers.iter().any(|base| base.is_none_or(|base| !own_types.contains(&base))),
         }
     }
 
     /// As much as matters to importers, as text.
     pub fn to_text(&self) -> String {
-        self.methods.iter().filter(|name| name.is_exported()).flat_map(|name| [name.as_str(), " "]).collect()
+        if self.has_methods { "methods".into() } else { String::new() }
     }
 
     pub fn from_text(text: &str) -> Self {
-        Additions { hidden: Vec::new(), methods: text.split_whitespace().map(Symbol::intern).collect() }
+        Additions { hidden: Vec::new(), has_methods: !text.is_empty() }
     }
 
     /// Whether the bodies in a file of the package itself need checking once more.
     pub fn could_disturb(&self, file: &ParsedFile) -> bool {
-        is_test(file) || contains_any(&file.text, self.hidden.iter().chain(&self.methods))
+        let is_named = |name: &Symbol| memmem::find(&file.text, name.as_str().as_bytes()).is_some();
+        is_test(file) || self.has_methods || self.hidden.iter().any(is_named)
     }
 
-    pub fn could_disturb_importer(&self, graph: &Graph, importer: &Package) -> Result<bool, Error> {
-        let exported = || self.methods.iter().filter(|name| name.is_exported());
+    pub fn could_disturb_importer(&self, importer: &Package) -> bool {
         // The standard library is known to pass its own tests.
-        for file in importer.files.iter().filter(|_| !importer.is_std && exported().next().is_some()) {
-            if contains_any(&graph.read(&file.path).map_err(|error| Error::unreadable(&file.path, &error))?, exported())
-            {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+        self.has_methods && !importer.is_std
     }
 }
 

@@ -1,6 +1,6 @@
 //! Types that the compiler cannot lay out or pass to the runtime: too large, not in the heap, or not printable.
 
-use gander_syntax::ast::{Expr, ExprId};
+use gander_syntax::ast::{Expr, ExprId, Ident};
 use gander_syntax::{Span, Symbol};
 
 use super::Stage;
@@ -41,6 +41,28 @@ impl Checker<'_> {
         };
         for (_, what) in parts.into_iter().filter(|&(part, _)| self.is_not_in_heap(part)) {
             self.report_late(Stage::HeapElements, written, Code::NotInHeap, message!("{} not allowed", what));
+        }
+    }
+
+    /// Whether a function that is compiled makes room for an incomplete type, such as an opaque C struct.
+    fn allocates_incomplete(&self, ty: TypeId) -> bool {
+        self.context.function.is_some()
+            && !self.context.prunable
+            && matches!(self.m.shape(ty), Type::Struct(_) | Type::Array { .. })
+            && self.is_not_in_heap(ty)
+    }
+
+    pub(in crate::check) fn check_heap_allocation(&self, expr: ExprId, ty: TypeId) {
+        if self.allocates_incomplete(ty) {
+            let message = message!("{} can't be allocated in Go; it is incomplete (or unallocatable)", ty);
+            self.report_late(Stage::Lowering, self.anchor(expr), Code::NotInHeap, message);
+        }
+    }
+
+    pub(in crate::check) fn check_stack_allocation(&self, name: Ident, ty: TypeId) {
+        if !name.name.is_blank() && self.allocates_incomplete(ty) {
+            let message = message!("{} is incomplete (or unallocatable); stack allocation disallowed", ty);
+            self.report_late(Stage::Layout, name, Code::NotInHeap, message);
         }
     }
 

@@ -7,8 +7,8 @@ mod directives;
 mod memory;
 
 pub(super) use anonymous_cycles::CycleSearch;
-use gander_syntax::Symbol;
-use gander_syntax::ast::Decl;
+use gander_syntax::ast::{Decl, Stmt, StmtId};
+use gander_syntax::{Span, Symbol};
 use rustc_hash::FxHashSet;
 
 use super::outline::Declared;
@@ -75,6 +75,14 @@ pub(super) fn check_package(m: &Model, job: &Job, build: Build) {
 }
 
 impl Checker<'_> {
+    /// `case x += <-c` gets past the compiler's type checker.
+    pub(super) fn check_compound_case(&self, stmt: StmtId) {
+        if matches!(self.tree[stmt].kind, Stmt::Compound { .. }) && !self.context.prunable {
+            let message = message!("select case must be receive, send or assign recv");
+            self.report_late(Stage::Layout, Span::at(self.tree[stmt].anchor), Code::InvalidSelectCase, message);
+        }
+    }
+
     #[cold]
     fn report_late(&self, stage: Stage, at: impl At, code: Code, message: Message) {
         let error = self.diagnose(at.locate(self), code, &message);

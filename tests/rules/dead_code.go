@@ -1,0 +1,20 @@
+// The compiler lays out no types for code that constant conditions make dead.
+package p
+
+const debug = false
+
+var sink any
+
+func live() {
+	if debug {
+		sink = make(chan [1 << 18]byte)
+	}
+	sink = make(chan [1 << 17]byte) // ERROR TypeTooLarge "channel element type too large"
+}
+
+func dead() {
+	if !debug {
+		return
+	}
+	sink = make(chan [1 << 19]byte)
+}

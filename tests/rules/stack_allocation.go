@@ -1,0 +1,10 @@
+// A local variable cannot have an incomplete type.
+package p
+
+import "runtime/cgo"
+
+func f() {
+	var x [2]cgo.Incomplete // ERROR NotInHeap "is incomplete (or unallocatable); stack allocation disallowed"
+	var p *cgo.Incomplete
+	_, _ = x, p
+}
