@@ -5,11 +5,12 @@ const debug = false
 
 var sink any
 
-func live() {
+func live() { if debug { println() }; sink = make(chan [1 << 17]byte) } // ERROR TypeTooLarge "channel element type too large"
+
+func skipped() {
 	if debug {
 		sink = make(chan [1 << 18]byte)
 	}
-	sink = make(chan [1 << 17]byte) // ERROR TypeTooLarge "channel element type too large"
 }
 
 func dead() {

@@ -3,6 +3,4 @@ package p
 
 var sink any
 
-func f() {
-	sink = &[...]int{1 << 62: 1} // ERROR TypeTooLarge "larger than address space"
-}
+func f() { sink = &[...]int{1 << 62: 1} } // ERROR TypeTooLarge "larger than address space"
