@@ -47,6 +47,12 @@ pub fn toolchain(config: &Config) -> Result<Toolchain, Error> {
     Ok(Build::new(config)?.toolchain)
 }
 
+/// The contents of a file as the overlay has them. `path` may be relative to [`Config::dir`].
+pub fn read(config: &Config, path: &std::path::Path) -> Result<Vec<u8>, Error> {
+    let build = Build::new(config)?;
+    build.files.read(&build.dir.join(path)).map_err(|error| Error::unreadable(path, &error))
+}
+
 /// Loads the packages that `patterns` name, and all that they import.
 ///
 /// Patterns are those of `go help packages`, or Go files of one directory. None means `.`.

@@ -13,7 +13,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use gander::{Config, Effort, File, ObjectKind, Program, Session, Span, Unit, Variant};
 use serde_json::{Value, json};
 
@@ -55,7 +55,7 @@ fn keep(program: Program) -> &'static Program {
 }
 
 fn read(config: &Config, path: &Path) -> Result<Vec<u8>> {
-    std::fs::read(config.dir.join(path)).with_context(|| format!("cannot read {}", path.display()))
+    Ok(gander::modules::read(&Config { download: false, ..config.clone() }, path)?)
 }
 
 /// Any file at all, with its syntax only.

@@ -105,5 +105,10 @@ impl Places {
 fn uri(path: &Path) -> String {
     let slashed = path.to_string_lossy().replace(MAIN_SEPARATOR, "/");
     let encoded = utf8_percent_encode(slashed.trim_start_matches('/'), ESCAPED_IN_URI);
-    if path.is_absolute() { format!("file:///{encoded}") } else { encoded.to_string() }
+    match path.is_absolute() {
+        // A share's server is the authority.
+        true if cfg!(windows) && slashed.starts_with("//") => format!("file://{encoded}"),
+        true => format!("file:///{encoded}"),
+        false => encoded.to_string(),
+    }
 }

@@ -38,6 +38,13 @@ fn tokens_show_inserted_semicolons_in_any_file() {
 }
 
 #[test]
+fn tokens_come_from_the_overlay() {
+    let overlay = r#"{"Replace": {"m.go": "other.txt"}}"#;
+    let module = Module::new(&[("m.go", "package saved\n"), ("other.txt", "package edited\n"), ("o.json", overlay)]);
+    assert_eq!(module.run("tokens --json -overlay o.json m.go").json_lines()[1]["text"], "edited");
+}
+
+#[test]
 fn ast_has_types_on_request() {
     let module = Module::new(&[("m.go", "package m\nvar v = 1 + 2.5\n")]);
     let tree = "\
