@@ -1,10 +1,9 @@
-//! Every use of an object. For a method, also those of the workspace's methods that it implements, or that
-//! implement it.
+//! Every use of an object. For a method, also those of the methods that it implements, or that implement it.
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use gander::{Effort, NodeKind, Object, ObjectKind, Package, Snapshot};
+use gander::{Effort, NodeKind, Object, ObjectKey, ObjectKind, Package, Snapshot, Type};
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
@@ -49,20 +48,25 @@ fn uses(target: Object<'_>, declared_in: &Path, cursor: &Cursor, workspace: &mut
     let plan = search::plan_for_this_platform(files, cursor, workspace);
     let mut places = BTreeSet::new();
     search::each_program(&plan, workspace, |program, _| {
-        let mut keys = FxHashSet::from_iter([key.clone()]);
-        if target.kind() == ObjectKind::Method {
-            let packages: Vec<Package> = program.packages().collect();
-            let pairs = method_pairs(&types_of(program, packages), name, Some(&key));
-            let is_own = |method: &Object| method.path().is_some_and(|path| own.contains(dir_of(path)));
-            keys.extend(pairs.into_iter().flatten().filter(is_own).map(|method| method.key()));
-        }
+        let is_method = target.kind() == ObjectKind::Method;
+        let mut types = if is_method { types_of(program, program.packages().collect()) } else { Vec::new() };
+        let at_home = with_counterparts(&key, name, &types);
+        // Elsewhere, every call of `io.Writer.Write` would count as a use of each `Write`.
+        let is_own = |ty: &Type| ty.object().and_then(Object::path).is_some_and(|path| own.contains(dir_of(path)));
+        types.retain(|ty| is_own(ty) || ty.members().iter().any(|member| member.object.key() == key));
+        let elsewhere = with_counterparts(&key, name, &types);
         for file in program.files() {
+            let keys = if dir_of(file.path()) == dir_of(declared_in) { &at_home } else { &elsewhere };
             let uses = file.uses().filter(|(_, used)| used.name() == name && keys.contains(&used.key()));
             places.extend(uses.map(|(span, _)| (file.path().to_owned(), span)));
         }
     })?;
     places.retain(|(path, _)| !(is_foreign && is_test(path) && dir_of(path) == dir_of(declared_in)));
     Ok(places)
+}
+
+fn with_counterparts(key: &ObjectKey, name: &str, types: &[Type<'_>]) -> FxHashSet<ObjectKey> {
+    method_pairs(types, name, Some(key)).into_iter().flatten().map(Object::key).chain([key.clone()]).collect()
 }
 
 /// Where the workspace imports a package.
