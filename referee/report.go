@@ -49,15 +49,16 @@ type row struct {
 
 type reporter struct {
 	*options
-	runs      int
-	vet, slow bool
-	scratch   string
+	runs             int
+	build, vet, slow bool
+	scratch          string
 }
 
 // reportCommand prints the table of docs/performance.md, and can draw the README's chart.
 func reportCommand(o *options, fs *flag.FlagSet) func([]string) bool {
 	r := reporter{options: o}
 	fs.IntVar(&r.runs, "n", 7, "runs of gander for each figure")
+	fs.BoolVar(&r.build, "build", true, "measure go build")
 	fs.BoolVar(&r.vet, "vet", true, "measure go vet")
 	fs.BoolVar(&r.slow, "slow", false, "measure the go command on ten platforms, which takes hours")
 	chart := fs.String("chart", "", "write an SVG chart of std cmd to this file")
@@ -131,7 +132,9 @@ func (r reporter) measure(s subject) []row {
 		run := func(cache string, command ...string) result {
 			return runGo(s.dir, append(env, "GOCACHE="+filepath.Join(caches, cache)), slices.Concat(command, flags(), s.patterns)...)
 		}
-		build = typical(runs, func() cost { return costOf(succeeded(run("build", "list", "-export", "-pgo=off"))) })
+		if r.build {
+			build = typical(runs, func() cost { return costOf(succeeded(run("build", "list", "-export", "-pgo=off"))) })
+		}
 		if r.vet {
 			vet = typical(runs, func() cost { return costOf(run("vet", "vet")) }) // it may have remarks
 		}
