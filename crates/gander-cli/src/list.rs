@@ -6,8 +6,8 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use gander::Config;
 use gander::modules::{Graph, PackageId, Variant};
+use gander::{Cache, Config};
 use serde_json::json;
 
 use crate::Failure;
@@ -22,12 +22,20 @@ pub struct List {
     /// Include all that the packages import, each package after its imports
     #[arg(long)]
     deps: bool,
+    /// Neither read nor write what is remembered of files
+    #[arg(long)]
+    no_cache: bool,
     #[command(flatten)]
     packages: Patterns,
 }
 
 impl List {
     pub fn run(self, config: &Config, out: &mut dyn Write) -> Result<ExitCode> {
+        let cache = Cache::of_user().filter(|_| !self.no_cache);
+        gander::with_remembered_directories(config, cache.as_ref(), |config| self.list(config, out))
+    }
+
+    fn list(self, config: &Config, out: &mut dyn Write) -> Result<ExitCode> {
         let graph = &*Box::leak(Box::new(gander::modules::load(config, &self.packages.patterns)?));
         graph.warnings().iter().for_each(|warning| report::remark(format_args!("warning: {warning}")));
         for id in if self.deps { with_dependencies(graph) } else { graph.roots().to_vec() } {

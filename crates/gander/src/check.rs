@@ -35,7 +35,7 @@ pub struct Verdict {
 
 /// Checks the packages that `patterns` name, as `go build` and compiling their tests would.
 pub fn check(config: &Config, patterns: &[impl AsRef<str>], options: &Options) -> Result<Verdict, Error> {
-    with_remembered_directories(config, options, |config| match &options.targets {
+    with_remembered_directories(config, options.cache.as_ref(), |config| match &options.targets {
         Some(targets) => targets::check(config, patterns, targets, options),
         None => verdict_of(Engine::load(config, patterns, None)?, options),
     })
@@ -49,12 +49,14 @@ pub(crate) fn verdict_of(engine: Engine, options: &Options) -> Result<Verdict, E
 }
 
 /// Lets `work` start from what earlier runs in the same folder learned about directories and files.
-fn with_remembered_directories<T>(config: &Config, options: &Options, work: impl FnOnce(&Config) -> T) -> T {
-    let (Some(cache), Ok(dir)) = (&options.cache, std::path::absolute(&config.dir)) else { return work(config) };
+pub fn with_remembered_directories<T>(config: &Config, cache: Option<&Cache>, work: impl FnOnce(&Config) -> T) -> T {
+    let (Some(cache), Ok(dir)) = (cache, std::path::absolute(&config.dir)) else { return work(config) };
     let key = [b"directories ", dir.as_os_str().as_encoded_bytes()].concat();
     let config = Config { directories: DirectoryCache::restore(cache.get(&key).unwrap_or_default()), ..config.clone() };
     let result = work(&config);
-    config.directories.save().inspect(|snapshot| cache.put(&key, snapshot));
+    if let Some(snapshot) = config.directories.save() {
+        cache.put(&key, &snapshot);
+    }
     // The caller need not wait for these to be freed either.
     rayon::spawn(move || drop(config));
     result

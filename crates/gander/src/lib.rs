@@ -30,7 +30,7 @@ mod targets;
 mod text;
 
 pub use cache::Cache;
-pub use check::{Options, Verdict, check};
+pub use check::{Options, Verdict, check, with_remembered_directories};
 pub use diagnostic::{Diagnostic, Fault, Help, Location, Note, Position, SourceFile};
 pub use gander_constant::{Kind as ValueKind, Value};
 pub use gander_modules as modules;
