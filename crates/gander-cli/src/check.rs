@@ -7,9 +7,8 @@ use std::time::Instant;
 use anyhow::Result;
 use gander::{Cache, Config, Options, Targets};
 
-use crate::Failure;
 use crate::arguments::Patterns;
-use crate::report::{self, Entry, Format, Progress, Report};
+use crate::report::{self, Format, Progress, Report};
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -41,24 +40,9 @@ impl Check {
         // The process is about to end, so freeing would only take time.
         let verdict = &*Box::leak(Box::new(verdict?));
 
-        let entries = verdict
-            .diagnostics
-            .iter()
-            .map(|diagnostic| Entry { diagnostic, platforms: &diagnostic.platforms })
-            .collect();
-        let report = Report {
-            entries,
-            faults: &verdict.faults,
-            packages: verdict.packages,
-            elapsed: started.elapsed(),
-            dir: &config.dir,
-        };
+        let report = Report { verdict, elapsed: started.elapsed(), dir: &config.dir };
         verdict.warnings.iter().for_each(|warning| report::remark(format_args!("warning: {warning}")));
         report.print(format)?;
-        Ok(match (verdict.faults.is_empty(), verdict.diagnostics.is_empty()) {
-            (false, _) => Failure::Fault.into(),
-            (true, false) => Failure::ErrorsInCode.into(),
-            (true, true) => ExitCode::SUCCESS,
-        })
+        Ok(crate::status(&verdict.faults, !verdict.diagnostics.is_empty()))
     }
 }

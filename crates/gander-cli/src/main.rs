@@ -31,6 +31,15 @@ impl From<Failure> for ExitCode {
     }
 }
 
+/// A fault outweighs errors, because the list of those is then incomplete.
+fn status(faults: &[gander::Fault], has_errors: bool) -> ExitCode {
+    match (faults, has_errors) {
+        ([], false) => ExitCode::SUCCESS,
+        ([], true) => Failure::ErrorsInCode.into(),
+        _ => Failure::Fault.into(),
+    }
+}
+
 fn main() -> ExitCode {
     std::panic::set_hook(Box::new(report::panic));
     let arguments = Arguments::parse_from(arguments::with_two_dashes(std::env::args_os()));
@@ -74,4 +83,16 @@ fn run(Arguments { command, build }: Arguments) -> Result<ExitCode> {
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     let json = error.downcast_ref::<serde_json::Error>().and_then(serde_json::Error::io_error_kind);
     json.or(error.downcast_ref().map(io::Error::kind)) == Some(io::ErrorKind::BrokenPipe)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// No input is known to cause a fault, so the command itself cannot be made to show this.
+    #[test]
+    fn a_fault_ends_with_status_3_whatever_else_was_found() {
+        let faults = [gander::Fault { package: "p".into(), message: "cause".into() }];
+        assert_eq!([false, true].map(|has_errors| status(&faults, has_errors)), [ExitCode::from(3); 2]);
+    }
 }

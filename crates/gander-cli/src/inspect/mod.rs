@@ -17,7 +17,6 @@ use anyhow::{Result, bail};
 use gander::{Config, Effort, File, ObjectKind, Program, Session, Span, Unit, Variant};
 use serde_json::{Value, json};
 
-use crate::Failure;
 use crate::report::{self, escape};
 
 #[derive(clap::Subcommand)]
@@ -94,26 +93,18 @@ fn check_file(config: &Config, path: &Path) -> Result<(&'static Program, File<'s
 fn conclude(program: &Program, out: &mut dyn Write) -> Result<ExitCode> {
     out.flush()?;
     program.warnings().iter().for_each(|warning| report::remark(format_args!("warning: {warning}")));
-    let status = list_errors(program.diagnostics().iter().map(ToString::to_string))?;
-    for fault in program.faults() {
-        report::remark(format_args!("failed to check {}: {}", fault.package, fault.message));
-    }
-    Ok(if program.faults().is_empty() { status } else { Failure::Fault.into() })
+    program.diagnostics().iter().try_for_each(|error| write_text(&mut io::stderr(), &error.to_string()))?;
+    program.faults().iter().for_each(|fault| report::remark(format_args!("{}", report::unchecked(fault))));
+    Ok(crate::status(program.faults(), !program.diagnostics().is_empty()))
 }
 
 /// As [`conclude`], for a file that was only parsed.
 fn conclude_syntax(file: File, out: &mut dyn Write) -> Result<ExitCode> {
     out.flush()?;
-    list_errors(file.syntax_errors().map(|(span, message)| format!("{}: {message}", file.position(span.start))))
-}
-
-fn list_errors(errors: impl Iterator<Item = String>) -> Result<ExitCode> {
-    let mut status = ExitCode::SUCCESS;
-    for error in errors {
-        write_text(&mut io::stderr(), &error)?;
-        status = Failure::ErrorsInCode.into();
+    for (span, message) in file.syntax_errors() {
+        write_text(&mut io::stderr(), &format!("{}: {message}", file.position(span.start)))?;
     }
-    Ok(status)
+    Ok(crate::status(&[], file.syntax_errors().next().is_some()))
 }
 
 fn write_text(out: &mut dyn Write, line: &str) -> io::Result<()> {
@@ -130,7 +121,9 @@ fn located(mut value: Value, file: File, span: Span) -> Value {
     for (key, number) in [("start", span.start), ("end", span.end), ("line", line), ("column", column)] {
         value[key] = json!(number);
     }
-    value.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, field| !field.is_null()));
+    if let Value::Object(fields) = &mut value {
+        fields.retain(|_, field| !field.is_null());
+    }
     value
 }
 

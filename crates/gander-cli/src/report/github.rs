@@ -8,16 +8,15 @@ use std::path::MAIN_SEPARATOR;
 use gander::Location;
 
 use super::region::{self, Points, Root};
-use super::{Report, escape};
+use super::{Report, escape, prose};
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let (root, mut points) = (Root::of_repository(), Points::default());
-    for entry in &report.entries {
-        let error = entry.diagnostic;
+    for error in &report.verdict.diagnostics {
         let place = error.location.as_ref().map(|location| properties(location, &root, &mut points));
         // A job's log shows only the message, so that names the place once more.
         let position = error.location.as_ref().map(|location| format!("{}: ", location.position));
-        let message = data(&(position.unwrap_or_default() + &entry.prose()));
+        let message = data(&(position.unwrap_or_default() + &prose(error)));
         writeln!(out, "::error {}title={}::{message}", place.unwrap_or_default(), error.code.name())?;
     }
     Ok(())

@@ -6,12 +6,11 @@ use gander::{Help, Location};
 use serde_json::{Value, json};
 
 use super::region::{self, Points};
-use super::{Report, escape};
+use super::{Report, escape, platform_names};
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let points = &mut Points::default();
-    for entry in &report.entries {
-        let error = entry.diagnostic;
+    for error in &report.verdict.diagnostics {
         let notes = error.notes.iter().map(|note| note_at(note.location.as_ref(), &note.message, points));
         let notes: Vec<_> = notes.collect();
         let object = json!({
@@ -21,7 +20,7 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
             "location": error.location.as_ref().map(|at| location(at, points)),
             "notes": notes,
             "help": error.help.as_ref().map(|found| help(found, points)),
-            "platforms": entry.platform_names(),
+            "platforms": platform_names(error),
         });
         writeln!(out, "{}", escape::json(&object))?;
     }

@@ -14,7 +14,7 @@ use std::panic::PanicHookInfo;
 use std::path::Path;
 use std::time::Duration;
 
-use gander::{Diagnostic, Fault, Target};
+use gander::{Diagnostic, Fault, Target, Verdict};
 pub use progress::Progress;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -32,19 +32,10 @@ pub enum Format {
 }
 
 pub struct Report<'a> {
-    pub entries: Vec<Entry<'a>>,
-    pub faults: &'a [Fault],
-    pub packages: usize,
+    pub verdict: &'a Verdict,
     pub elapsed: Duration,
     /// Where the check ran.
     pub dir: &'a Path,
-}
-
-#[derive(Clone, Copy)]
-pub struct Entry<'a> {
-    pub diagnostic: &'a Diagnostic,
-    /// The platforms that have this error. Empty if there is no need to tell.
-    pub platforms: &'a [Target],
 }
 
 impl Report<'_> {
@@ -53,40 +44,40 @@ impl Report<'_> {
         let out = &mut BufWriter::new(io::stdout().lock());
         let written = match format {
             Format::Terminal => terminal::write(self, out),
-            Format::Go => self.entries.iter().try_for_each(|entry| writeln!(out, "{}", escape::plain(&entry.go()))),
+            Format::Go => {
+                self.verdict.diagnostics.iter().try_for_each(|error| writeln!(out, "{}", as_go_prints(error)))
+            }
             Format::Json => json::write(self, out),
             Format::Github => github::write(self, out),
             Format::Sarif => sarif::write(self, out),
         };
         let written = written.and_then(|()| out.flush());
-        self.faults.iter().for_each(|fault| remark(format_args!("{}", unchecked(fault))));
+        self.verdict.faults.iter().for_each(|fault| remark(format_args!("{}", unchecked(fault))));
         written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
     }
 }
 
-impl Entry<'_> {
-    fn go(self) -> String {
-        let platforms = self.platform_note().map(|note| format!("\n\t{note}"));
-        format!("{}{}", self.diagnostic, platforms.unwrap_or_default())
-    }
-
-    /// All that there is to say but the place, for a format that has one field of text.
-    fn prose(self) -> String {
-        let message = Diagnostic { location: None, ..self.diagnostic.clone() }.to_string();
-        let help = self.diagnostic.help.as_ref().map(|help| format!("help: {help}"));
-        [message].into_iter().chain(self.platform_note()).chain(help).collect::<Vec<_>>().join("\n")
-    }
-
-    fn platform_names(self) -> Vec<String> {
-        self.platforms.iter().map(Target::to_string).collect()
-    }
-
-    fn platform_note(self) -> Option<String> {
-        (!self.platforms.is_empty()).then(|| format!("on {}", self.platform_names().join(", ")))
-    }
+fn as_go_prints(error: &Diagnostic) -> String {
+    let platforms = platform_note(error).map(|note| format!("\n\t{note}"));
+    escape::plain(&format!("{error}{}", platforms.unwrap_or_default()))
 }
 
-fn unchecked(fault: &Fault) -> String {
+/// All that there is to say but the place, for a format that has one field of text.
+fn prose(error: &Diagnostic) -> String {
+    let message = Diagnostic { location: None, ..error.clone() }.to_string();
+    let help = error.help.as_ref().map(|help| format!("help: {help}"));
+    [message].into_iter().chain(platform_note(error)).chain(help).collect::<Vec<_>>().join("\n")
+}
+
+fn platform_names(error: &Diagnostic) -> Vec<String> {
+    error.platforms.iter().map(Target::to_string).collect()
+}
+
+fn platform_note(error: &Diagnostic) -> Option<String> {
+    (!error.platforms.is_empty()).then(|| format!("on {}", platform_names(error).join(", ")))
+}
+
+pub fn unchecked(fault: &Fault) -> String {
     format!("package {} was not checked, because of a fault in gander: {}", fault.package, fault.message)
 }
 

@@ -6,12 +6,12 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::{MAIN_SEPARATOR, Path};
 
-use gander::{Code, Help, Location};
+use gander::{Code, Diagnostic, Help, Location, Verdict};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::region::{self, Points, Root};
-use super::{Entry, Report, escape, unchecked};
+use super::{Report, escape, prose, unchecked};
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const ROOT_ID: &str = "SRCROOT";
@@ -19,16 +19,17 @@ const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').re
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let mut places = Places { root: Root::of_repository(), points: Points::default() };
-    let codes: BTreeSet<_> = report.entries.iter().map(|entry| entry.diagnostic.code).collect();
-    let faults = report.faults.iter().map(|fault| json!({"level": "error", "message": message(&unchecked(fault))}));
+    let Verdict { diagnostics, faults, .. } = report.verdict;
+    let codes: BTreeSet<_> = diagnostics.iter().map(|error| error.code).collect();
+    let notices = faults.iter().map(|fault| json!({"level": "error", "message": message(&unchecked(fault))}));
     let driver = json!({
         "name": "gander",
         "version": env!("CARGO_PKG_VERSION"),
         "rules": codes.into_iter().map(rule).collect::<Value>(),
     });
     let invocation = json!({
-        "executionSuccessful": report.faults.is_empty(),
-        "toolExecutionNotifications": faults.collect::<Value>(),
+        "executionSuccessful": faults.is_empty(),
+        "toolExecutionNotifications": notices.collect::<Value>(),
     });
     let mut log = json!({
         "$schema": SCHEMA,
@@ -41,7 +42,7 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
         }],
     });
     // Moved in, since the macro would copy them.
-    log["runs"][0]["results"] = report.entries.iter().map(|&entry| result(entry, &mut places)).collect();
+    log["runs"][0]["results"] = diagnostics.iter().map(|error| result(error, &mut places)).collect();
     writeln!(out, "{}", escape::json(&log))
 }
 
@@ -54,8 +55,7 @@ fn rule(code: Code) -> Value {
     })
 }
 
-fn result(entry: Entry<'_>, places: &mut Places) -> Value {
-    let error = entry.diagnostic;
+fn result(error: &Diagnostic, places: &mut Places) -> Value {
     let notes = error.notes.iter().filter_map(|note| Some((note.location.as_ref()?, note.message.clone())));
     let related = notes.chain(error.help.iter().flat_map(Help::places)).enumerate();
     let related: Value = related
@@ -64,7 +64,7 @@ fn result(entry: Entry<'_>, places: &mut Places) -> Value {
     json!({
         "ruleId": error.code.name(),
         "level": "error",
-        "message": message(&entry.prose()),
+        "message": message(&prose(error)),
         "locations": error.location.iter().map(|at| json!({"physicalLocation": places.physical(at)})).collect::<Value>(),
         "relatedLocations": related,
     })

@@ -6,10 +6,10 @@ use std::io::{self, Write};
 use annotate_snippets::renderer::DEFAULT_TERM_WIDTH;
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 use anstream::{AutoStream, ColorChoice};
-use gander::{Help, Location};
+use gander::{Diagnostic, Help, Location, Verdict};
 
 use super::region::{self, REACH, Root, continues_char};
-use super::{Entry, Report, escape};
+use super::{Report, escape, platform_note};
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     // Making the stream also turns on control sequences in a Windows console.
@@ -17,8 +17,8 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let width = terminal_size::terminal_size().map_or(DEFAULT_TERM_WIDTH, |(width, _)| width.0.into());
     let renderer = if in_colour { Renderer::styled() } else { Renderer::plain() }.term_width(width);
     let root = Root::new(report.dir);
-    for &entry in &report.entries {
-        let text = renderer.render(&groups(entry, &root));
+    for error in &report.verdict.diagnostics {
+        let text = renderer.render(&groups(error, &root));
         let mut lines = text.lines().filter(|line| !is_gap(line)).chain([""]);
         lines.try_for_each(|line| writeln!(out, "{}", escape::commands(line)))?;
     }
@@ -30,12 +30,11 @@ fn is_gap(line: &str) -> bool {
     anstream::adapter::strip_str(line).to_string().trim() == ":::"
 }
 
-fn groups(entry: Entry<'_>, root: &Root) -> Vec<Group<'static>> {
-    let error = entry.diagnostic;
+fn groups(error: &Diagnostic, root: &Root) -> Vec<Group<'static>> {
     let (headline, rest) = error.message.split_once("\n\t").unwrap_or((&error.message, ""));
     let unplaced = error.notes.iter().filter(|note| note.location.is_none()).map(|note| note.message.as_str());
     let details = [rest].into_iter().filter(|rest| !rest.is_empty()).chain(unplaced).collect::<Vec<_>>().join("\n");
-    let notes = [details].into_iter().filter(|details| !details.is_empty()).chain(entry.platform_note());
+    let notes = [details].into_iter().filter(|details| !details.is_empty()).chain(platform_note(error));
     let main = Group::with_title(Level::ERROR.primary_title(lines(headline)).id(error.code.name()))
         .elements(error.location.iter().flat_map(|location| excerpt(location, AnnotationKind::Primary, root)))
         .elements(notes.map(|note| Level::NOTE.message(lines(&note))))
@@ -86,16 +85,17 @@ fn split_line(location: &Location) -> [String; 3] {
 
 fn summary(report: &Report<'_>) -> String {
     let count = |number: usize, noun: &str| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
-    let locations = report.entries.iter().filter_map(|entry| entry.diagnostic.location.as_ref());
+    let Verdict { diagnostics, faults, packages, .. } = report.verdict;
+    let locations = diagnostics.iter().filter_map(|error| error.location.as_ref());
     let files = locations.map(|location| &location.file.path).collect::<HashSet<_>>().len();
-    let errors = match (report.entries.len(), files) {
+    let errors = match (diagnostics.len(), files) {
         (0, _) => "no errors".into(),
         (errors, 0) => count(errors, "error"),
         (errors, files) => format!("{} in {}", count(errors, "error"), count(files, "file")),
     };
-    let unchecked = match report.faults.len() {
+    let unchecked = match faults.len() {
         0 => String::new(),
         faults => format!(", but {} left unchecked", count(faults, "package")),
     };
-    format!("Checked {} in {} ms: {errors}{unchecked}.", count(report.packages, "package"), report.elapsed.as_millis())
+    format!("Checked {} in {} ms: {errors}{unchecked}.", count(*packages, "package"), report.elapsed.as_millis())
 }
