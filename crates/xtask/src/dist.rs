@@ -23,7 +23,7 @@ pub fn archive() -> Result {
 
     // `-a` picks the format by the suffix, and the tar that comes with Windows writes zip files.
     // Without the variable, macOS's tar would add `._` files for extended attributes.
-    let archive = format!("{name}.{}", ARCHIVE_SUFFIX);
+    let archive = format!("{name}.{ARCHIVE_SUFFIX}");
     run(command("tar").current_dir(&folder).env("COPYFILE_DISABLE", "1").args(["-a", "-cf", &archive, &name]))?;
     fs::remove_dir_all(contents)?;
     println!("{}", folder.join(archive).display());

@@ -1,6 +1,6 @@
 //! Objects: whatever an identifier can denote.
 
-use std::fmt::{self, Write};
+use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::path::Path;
 use std::sync::Arc;
@@ -199,8 +199,11 @@ impl<'p> Object<'p> {
             (ObjectKind::Builtin, _) => format!("builtin {qualifier}{name}"),
             (ObjectKind::Nil, _) => name.to_string(),
         };
-        self.value().inspect(|value| _ = write!(line, " = {value}"));
-        self.imported().inspect(|package| _ = write!(line, " ({:?})", package.path()));
+        if let Some(value) = self.value() {
+            line += &format!(" = {value}");
+        } else if let Some(package) = self.imported() {
+            line += &format!(" ({:?})", package.path());
+        }
         line
     }
 

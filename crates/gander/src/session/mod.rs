@@ -4,7 +4,6 @@
 //! and the outlines of files. Types are never kept. Each program resolves the few declarations that
 //! it needs afresh and is dropped whole, so nothing has to be invalidated and nothing piles up.
 
-mod copies;
 mod header;
 mod snapshot;
 mod unit;
@@ -20,7 +19,7 @@ use crate::engine::{Buffers, Texts};
 
 /// The packages that some patterns name, over time. It never watches the disk: tell it what changed.
 ///
-/// All paths given to it are absolute.
+/// All paths given to it are absolute. A clone is cheap, and edits can be tried out on it.
 ///
 /// ```no_run
 /// # use gander::{Config, Effort, Session};
@@ -32,6 +31,7 @@ use crate::engine::{Buffers, Texts};
 /// let program = snapshot.check(|unit| if edited.contains(&unit) { Effort::Record } else { Effort::Trust })?;
 /// # Ok::<(), gander::Error>(())
 /// ```
+#[derive(Clone)]
 pub struct Session {
     config: Config,
     patterns: Vec<String>,

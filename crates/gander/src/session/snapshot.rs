@@ -44,6 +44,20 @@ impl Snapshot {
         Program::run(engine, &plan)
     }
 
+    /// A snapshot that never runs cgo. Files that import `"C"` keep their own paths and offsets, and whatever
+    /// rests on a `C.name` has the invalid type and goes unchecked.
+    pub fn without_cgo(mut self) -> Snapshot {
+        self.texts.as_written = true;
+        self
+    }
+
+    /// A snapshot whose newly parsed files are dropped with it, and not kept by the session.
+    pub fn transient(mut self) -> Snapshot {
+        // No file lies below a relative path, so this only ends the sharing.
+        self.texts.forget(Path::new("."));
+        self
+    }
+
     /// The matched packages with their test variants, and their dependencies outside the standard library.
     /// Each comes after those that it imports.
     pub fn units(&self) -> impl Iterator<Item = Unit<'_>> {
