@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 
 use crate::protocol::Result;
 use crate::transport::notify;
-use crate::workspace::{Extent, Places, View, Workspace, dir_of, is_go};
+use crate::workspace::{Extent, Places, View, Workspace, dir_of, is_go, is_module_file, is_source};
 
 const PAUSE: Duration = Duration::from_millis(250);
 const FILES_PER_BATCH: usize = 150;
@@ -39,6 +39,8 @@ pub struct Diagnostics {
     announced: BTreeSet<String>,
     /// Whether some import has failed, which a download outside the workspace may mend.
     misses_imports: bool,
+    /// Whether the client has told of a write to disk since the last pause.
+    has_heard_of_write: bool,
 }
 
 impl Diagnostics {
@@ -60,6 +62,11 @@ impl Diagnostics {
             workspace.forget_views();
             workspace.changed.extend(workspace.modules().iter().map(|view| view.dir.join("go.mod")));
         }
+        self.disk_changed();
+    }
+
+    pub fn disk_changed(&mut self) {
+        self.has_heard_of_write = true;
         self.postpone();
     }
 
@@ -112,8 +119,11 @@ impl Diagnostics {
 
     /// Works out what the changes since the last pause have made stale.
     fn plan(&mut self, workspace: &mut Workspace) -> Result<()> {
-        workspace.rescan();
         workspace.tidy();
+        if std::mem::take(&mut self.has_heard_of_write) {
+            self.touched.extend(workspace.forget_embedded());
+        }
+        workspace.rescan();
         let (touched, mut reshaped) = (std::mem::take(&mut self.touched), std::mem::take(&mut workspace.changed));
         // The buffer of an open Go file counts, whatever the disk has.
         reshaped.retain(|path| !self.outlines.contains_key(path));
@@ -138,6 +148,7 @@ impl Diagnostics {
                 outcome = self.check_document(workspace, path, false).and(outcome);
             }
         }
+        workspace.follow_inputs();
         outcome
     }
 
@@ -160,7 +171,7 @@ impl Diagnostics {
         let loaded: BTreeSet<_> = changed.iter().map(|unit| unit.dir()).collect();
         // The graph does not tell who imported a package that has gone.
         let has_gone = |dir: &&Path| dir.starts_with(&view.dir) && !loaded.contains(dir);
-        let is_sweeping = dirs.iter().any(has_gone) || !reshaped.iter().all(|path| is_go(path));
+        let is_sweeping = dirs.iter().any(has_gone) || reshaped.iter().any(|path| is_module_file(path));
         let units = if is_sweeping { snapshot.units().collect() } else { snapshot.importers(&changed) };
         let importers = units.into_iter().filter(|unit| unit.is_matched()).map(Unit::dir);
         let own = touched.iter().chain(reshaped).map(|path| dir_of(path)).filter(|dir| dir.starts_with(&view.dir));
@@ -191,7 +202,9 @@ impl Diagnostics {
         let program = snapshot.check(|unit| if is_due(unit) { Effort::Check } else { Effort::Trust })?;
 
         let mut found = self.by_file(&program, workspace);
-        let is_covered = |path: &Path| batch.contains(dir_of(path)) || !is_go(path);
+        // An error in another file, such as go.mod, is the loader's, and comes with every batch.
+        let is_in_package = |path: &Path| is_source(path) && snapshot.units().any(|unit| unit.dir() == dir_of(path));
+        let is_covered = |path: &Path| batch.contains(dir_of(path)) || !is_go(path) && !is_in_package(path);
         found.retain(|path, _| is_covered(path));
         self.retract(workspace, |path, from| from == view && is_covered(path) && !found.contains_key(path));
         found.into_iter().for_each(|(path, errors)| self.publish(workspace, view, &path, errors, false));
@@ -222,7 +235,9 @@ impl Diagnostics {
         let shown = self.published.remove(path).map(|(_, errors)| errors).unwrap_or_default();
         if always || shown != errors {
             let mut params = json!({"uri": workspace.uri(path), "diagnostics": errors});
-            workspace.documents().get(path).inspect(|document| params["version"] = document.version.into());
+            if let Some(document) = workspace.documents().get(path) {
+                params["version"] = document.version.into();
+            }
             notify("textDocument/publishDiagnostics", params);
         }
         if !errors.is_empty() {

@@ -14,7 +14,7 @@ use crate::protocol::{Failure, Range, Resource, Result, Uri};
 use crate::requests;
 use crate::text::Encoding;
 use crate::transport::{self, Cancelled, Incoming};
-use crate::workspace::Workspace;
+use crate::workspace::{MODULE_FILES, SOURCE_EXTENSIONS, Workspace};
 
 /// Serves one client on standard input and output. Of `config`, all but the directory applies to every module.
 pub fn serve(config: Config) -> ExitCode {
@@ -156,7 +156,7 @@ impl Server {
             }
             "workspace/didChangeWatchedFiles" => {
                 self.workspace.rescan();
-                self.diagnostics.postpone();
+                self.diagnostics.disk_changed();
             }
             "workspace/didChangeWorkspaceFolders" => {
                 let event = take("event");
@@ -185,8 +185,13 @@ impl Server {
 }
 
 fn watch_files() {
-    let watchers =
-        ["**/*.go", "**/go.{mod,sum,work}", "**/vendor/modules.txt"].map(|glob| json!({"globPattern": glob}));
+    const CREATED_OR_DELETED: u8 = 1 | 4;
+    let watchers = json!([
+        {"globPattern": format!("**/*.{{{SOURCE_EXTENSIONS}}}")},
+        {"globPattern": format!("**/{{{MODULE_FILES}}}")},
+        // Any file can be embedded, but what it holds makes no difference.
+        {"globPattern": "**/*", "kind": CREATED_OR_DELETED},
+    ]);
     let registration =
         json!({"id": "files", "method": "workspace/didChangeWatchedFiles", "registerOptions": {"watchers": watchers}});
     transport::send(

@@ -31,9 +31,13 @@ impl Client {
     }
 
     pub fn start(files: &[(&str, &str)]) -> Client {
+        Client::start_with(&[], files)
+    }
+
+    pub fn start_with(variables: &[(&str, &str)], files: &[(&str, &str)]) -> Client {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gander"));
         let command = command.arg("lsp").env_remove("GOFLAGS").stdin(Stdio::piped()).stdout(Stdio::piped());
-        let mut server = command.spawn().unwrap();
+        let mut server = command.envs(variables.iter().copied()).spawn().unwrap();
         let (mut output, (sender, inbox)) = (BufReader::new(server.stdout.take().unwrap()), channel());
         std::thread::spawn(move || {
             let mut header = String::new();
@@ -65,6 +69,10 @@ impl Client {
 
     pub fn remove(&self, name: &str) {
         fs::remove_file(self.root.path().join(name)).unwrap();
+    }
+
+    pub fn tell_of_disk(&mut self) {
+        self.notify("workspace/didChangeWatchedFiles", json!({"changes": []}));
     }
 
     pub fn text(&self, name: &str) -> String {

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::client::Client;
+use crate::client::{Client, GO_MOD};
 
 const LIBRARY: (&str, &str) = ("lib/lib.go", "package lib\n\nfunc F() int { return 1 }\n");
 const USER: (&str, &str) = ("main.go", "package main\n\nimport \"m/lib\"\n\nvar _ int = lib.F()\n\nfunc main() {}\n");
@@ -77,6 +77,23 @@ fn a_file_is_checked_for_a_build_that_has_it() {
 }
 
 #[test]
+fn the_tags_that_a_file_needs_are_added_to_those_of_goflags() {
+    let settings = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&settings, "GOFLAGS=-trimpath '-tags=other given'\n").unwrap();
+    for variable in [("GOFLAGS", "-tags=other,given"), ("GOENV", settings.path().to_str().unwrap())] {
+        let files = [
+            GO_MOD,
+            ("given.go", "//go:build given\n\npackage a\n\nvar shared int\n"),
+            ("extra.go", "//go:build extra\n\npackage a\n\nvar _ bool = shared\n"),
+        ];
+        let mut client = Client::start_with(&[variable], &files);
+        client.initialize(&[""], json!({}));
+        client.open("extra.go");
+        client.expect("extra.go", &["as bool"]);
+    }
+}
+
+#[test]
 fn files_outside_a_module_are_checked() {
     let program = "package main\n\nimport \"fmt\"\n\nfunc main() { fmt.Println(helper, bad) }\n";
     let helper = "package main\n\nvar helper int\n";
@@ -94,7 +111,6 @@ fn files_outside_a_module_are_checked() {
 fn changes_on_disk_are_noticed() {
     let mut client =
         Client::new(&[LIBRARY, USER, ("loop.go", "package main\n\nfunc _() {\n\tfor range 3 {\n\t}\n}\n")]);
-    let changed = |client: &mut Client| client.notify("workspace/didChangeWatchedFiles", json!({"changes": []}));
     client.ask_at("hover", "main.go", "lib.|F");
     for (name, text, broken, error) in [
         (LIBRARY.0, "package lib\n", "main.go", "undefined: lib.F"),
@@ -103,16 +119,69 @@ fn changes_on_disk_are_noticed() {
     ] {
         let before = client.text(name);
         client.write(name, text);
-        changed(&mut client);
+        client.tell_of_disk();
         client.expect(broken, &[error]);
         client.write(name, &before);
-        changed(&mut client);
+        client.tell_of_disk();
         client.expect(broken, &[]);
     }
     client.remove(LIBRARY.0);
-    changed(&mut client);
+    client.tell_of_disk();
     client.expect("main.go", &["m/lib"]);
     client.remove("main.go");
-    changed(&mut client);
+    client.tell_of_disk();
     client.expect("main.go", &[]);
+}
+
+#[test]
+fn embedded_files_and_assembly_are_noticed() {
+    let embedding = "package a\n\nimport _ \"embed\"\n\n//go:embed testdata/.*/*.txt\nvar text string\n";
+    let mut client = Client::new(&[("a/a.go", embedding), ("b/b.go", "package b\n\nfunc f()\n")]);
+    for (added, name, error) in
+        [("a/testdata/.x/1.txt", "a/a.go", "no matching files"), ("b/f.s", "b/b.go", "missing function body")]
+    {
+        client.expect(name, &[error]);
+        client.write(added, "");
+        client.tell_of_disk();
+        client.expect(name, &[]);
+        client.remove(added);
+        client.tell_of_disk();
+        client.expect(name, &[error]);
+    }
+}
+
+#[test]
+fn c_files_and_headers_are_noticed() {
+    let go = std::process::Command::new("go").args(["env", "CGO_ENABLED"]).output().unwrap();
+    if go.stdout.trim_ascii() != b"1" {
+        return;
+    }
+    let user = "package a\n\n// #include \"a.h\"\nimport \"C\"\n\nvar _ C.int = C.one()\n";
+    let mut client =
+        Client::new(&[("a/a.go", user), ("a/a.h", "static long one() { return 1; }\n"), ("b/b.go", "package b\n")]);
+    client.expect("a/a.go", &["cannot use"]);
+    client.write("a/a.h", "static int one() { return 1; }\n");
+    client.write("b/b.c", "");
+    client.tell_of_disk();
+    client.expect("a/a.go", &[]);
+    client.expect("b/b.c", &["C source files not allowed"]);
+    client.remove("b/b.c");
+    client.tell_of_disk();
+    client.expect("b/b.c", &[]);
+}
+
+#[test]
+fn a_change_to_a_module_outside_the_folder_is_noticed() {
+    let go_mod = "module app\n\ngo 1.22\n\nrequire m v0.0.0\n\nreplace m => ../m\n";
+    let mut client = Client::start(&[
+        ("app/go.mod", go_mod),
+        ("app/main.go", USER.1),
+        ("m/go.mod", GO_MOD.1),
+        ("m/lib/lib.go", "package lib\n"),
+    ]);
+    client.initialize(&["app"], json!({}));
+    client.expect("app/main.go", &["undefined: lib.F"]);
+    client.write("m/lib/lib.go", LIBRARY.1);
+    client.tell_of_disk();
+    client.expect("app/main.go", &[]);
 }

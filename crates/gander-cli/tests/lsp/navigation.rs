@@ -122,6 +122,23 @@ fn references() {
 }
 
 #[test]
+fn references_cover_a_nested_module_once_it_is_in_use() {
+    let go_mod = "module nested\n\ngo 1.22\n\nrequire m v0.0.0\n\nreplace m => ../\n";
+    let user = "package nested\n\nimport \"m\"\n\nvar _ = a.V\n";
+    let mut client =
+        Client::new(&[("a.go", "package a\n\nvar V int\n"), ("nested/go.mod", go_mod), ("nested/n.go", user)]);
+    let count = |client: &mut Client| {
+        ["|V", "package |a"].map(|place| client.ask_at("references", "a.go", place).as_array().unwrap().len())
+    };
+    assert_eq!(count(&mut client), [1, 1]);
+    client.open("nested/n.go");
+    assert_eq!(count(&mut client), [2, 2]);
+    client.close("nested/n.go");
+    client.write("go.work", "go 1.22\n\nuse .\nuse ./nested\n");
+    assert_eq!(count(&mut client), [2, 2]);
+}
+
+#[test]
 fn implementation() {
     check(
         "implementation",

@@ -1,4 +1,6 @@
 //! Every use of an object. For a method, also those of the methods that it implements, or that implement it.
+//!
+//! A module inside another, such as one of benchmarks or examples, is left out until the user works on it.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -12,7 +14,7 @@ use super::implementation::{method_pairs, types_of};
 use super::search::{self, Reach};
 use super::{Cursor, Place, place_of};
 use crate::protocol::Result;
-use crate::workspace::{Workspace, dir_of, is_test};
+use crate::workspace::{View, Workspace, dir_of, is_test, module_root};
 
 pub fn references(cursor: &Cursor, with_declaration: bool, workspace: &mut Workspace) -> Result<Value> {
     let program = workspace.record(&cursor.path)?;
@@ -30,7 +32,7 @@ pub fn references(cursor: &Cursor, with_declaration: bool, workspace: &mut Works
             let unchecked = snapshot.check(|_| Effort::Trust)?;
             let with_tests = snapshot.holding(&cursor.path).pop().map(|unit| unchecked.package_of(unit));
             let clauses = with_tests.into_iter().flat_map(Package::files).filter_map(clause).collect();
-            (clauses, imports(file.package().path(), workspace)?)
+            (clauses, imports(file.package().path(), cursor, workspace)?)
         }
         None => return Ok(Value::Null),
     };
@@ -41,7 +43,10 @@ pub fn references(cursor: &Cursor, with_declaration: bool, workspace: &mut Works
 fn uses(target: Object<'_>, declared_in: &Path, cursor: &Cursor, workspace: &mut Workspace) -> Result<BTreeSet<Place>> {
     let (key, name) = (target.key(), target.name());
     let mut files = search::files_in_reach(Reach::of(target), cursor, workspace)?;
-    let own: BTreeSet<_> = files.iter().map(|path| dir_of(path).to_owned()).collect();
+    let mut own: BTreeSet<_> = files.iter().map(|path| dir_of(path).to_owned()).collect();
+    let aside = modules_aside(cursor, workspace);
+    own.retain(|dir| !module_root(dir).is_some_and(|root| aside.iter().any(|view| view.dir == root)));
+    files.retain(|path| own.contains(dir_of(path)));
     let is_foreign = !own.contains(dir_of(declared_in));
     files.insert(declared_in.into());
     files.retain(|path| search::mentions(path, name, workspace));
@@ -70,9 +75,9 @@ fn with_counterparts(key: &ObjectKey, name: &str, types: &[Type<'_>]) -> FxHashS
 }
 
 /// Where the workspace imports a package.
-fn imports(package: &str, workspace: &mut Workspace) -> Result<BTreeSet<Place>> {
-    let mut places = BTreeSet::new();
-    for view in workspace.modules() {
+fn imports(package: &str, cursor: &Cursor, workspace: &mut Workspace) -> Result<BTreeSet<Place>> {
+    let (mut places, aside) = (BTreeSet::new(), modules_aside(cursor, workspace));
+    for view in workspace.modules().into_iter().filter(|view| !aside.contains(view)) {
         let Ok(snapshot) = workspace.snapshot(&view).map(Snapshot::transient) else { continue };
         let program = workspace.check(&snapshot, |_| Effort::Trust)?;
         let importers =
@@ -85,4 +90,15 @@ fn imports(package: &str, workspace: &mut Workspace) -> Result<BTreeSet<Place>> 
         }
     }
     Ok(places)
+}
+
+/// The modules that lie inside another, are under no go.work, and have neither the cursor nor an open file.
+fn modules_aside(cursor: &Cursor, workspace: &Workspace) -> Vec<View> {
+    let in_sight = workspace.documents().keys().chain([&cursor.path]);
+    let in_use: BTreeSet<_> = in_sight.map(|path| dir_of(path)).filter_map(module_root).collect();
+    let mut modules = workspace.modules();
+    modules.retain(|view| {
+        workspace.module_around(&view.dir).is_some() && !in_use.contains(&*view.dir) && !view.is_under_go_work()
+    });
+    modules
 }

@@ -1,4 +1,4 @@
-//! The Go files and module files in the workspace's folders.
+//! The source files and module files that the workspace's packages are built from.
 //!
 //! Many clients watch no files, and those that do miss changes. So a notice from the client is only
 //! a reason to look: what changed is found by comparing sizes and times.
@@ -11,23 +11,36 @@ use std::time::SystemTime;
 /// Far more than any repository has. It keeps a home directory from being searched to its end.
 const MAX_DIRECTORIES: usize = 100_000;
 
+/// Those of `go help filetype`.
+pub const SOURCE_EXTENSIONS: &str = "go,s,S,sx,c,cc,cpp,cxx,m,h,hh,hpp,hxx,f,F,for,f90,swig,swigcxx,syso";
+pub const MODULE_FILES: &str = "go.mod,go.sum,go.work,go.work.sum,modules.txt";
+
 #[derive(Default)]
 pub struct Disk {
     pub folders: Vec<PathBuf>,
-    files: BTreeMap<PathBuf, Stamp>,
+    files: Stamps,
+    /// Files and single directories that a build reads, but that a walk of the folders does not reach.
+    outlying: BTreeMap<PathBuf, Stamps>,
     /// Whether the last scan stopped at the limit.
     pub is_partial: bool,
 }
 
-type Stamp = (u64, Option<SystemTime>);
+/// The size of each file, and when it was written.
+type Stamps = BTreeMap<PathBuf, (u64, Option<SystemTime>)>;
 
 impl Disk {
+    /// Those in the folders.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.files.keys().map(PathBuf::as_path)
     }
 
     pub fn has(&self, path: &Path) -> bool {
         self.files.contains_key(path)
+    }
+
+    /// Makes later scans cover a file, or the files of one directory.
+    pub fn follow(&mut self, path: PathBuf) {
+        self.outlying.entry(path).or_insert_with_key(|path| stamps_at(path));
     }
 
     /// Returns the files that were created, changed or removed since the last scan.
@@ -38,33 +51,61 @@ impl Disk {
             read_directory(&dir, &mut found, &mut pending);
         }
         self.is_partial = !pending.is_empty();
-        let before = std::mem::replace(&mut self.files, found.into_iter().collect());
-        let changed = self.files.iter().filter(|&(path, stamp)| before.get(path) != Some(stamp)).map(|(path, _)| path);
-        changed.chain(before.keys().filter(|path| !self.has(path))).cloned().collect()
+        let mut changed = update(&mut self.files, stamps(found));
+        changed.extend(self.outlying.iter_mut().flat_map(|(path, known)| update(known, stamps_at(path))));
+        changed
     }
 }
 
-fn read_directory(dir: &Path, found: &mut Vec<(PathBuf, Stamp)>, pending: &mut Vec<PathBuf>) {
-    let mut add = |path: PathBuf| {
-        let stamp = |data: Metadata| (data.len(), data.modified().ok());
-        found.extend(fs::metadata(&path).ok().filter(Metadata::is_file).map(|data| (path, stamp(data))));
-    };
+fn read_directory(dir: &Path, found: &mut Vec<PathBuf>, pending: &mut Vec<PathBuf>) {
     for entry in fs::read_dir(dir).into_iter().flatten().flatten() {
-        let is_dir = entry.file_type().is_ok_and(|kind| kind.is_dir());
+        let path = entry.path();
         match &*entry.file_name().to_string_lossy() {
             name if name.starts_with(['.', '_']) => {}
             "testdata" | "node_modules" => {}
-            "vendor" if entry.path().join("modules.txt").exists() => add(entry.path().join("modules.txt")),
-            _ if is_dir => pending.push(entry.path()),
-            "go.mod" | "go.sum" | "go.work" => add(entry.path()),
-            name if name.ends_with(".go") => add(entry.path()),
+            "vendor" if path.join("modules.txt").exists() => found.push(path.join("modules.txt")),
+            _ if entry.file_type().is_ok_and(|kind| kind.is_dir()) => pending.push(path),
+            _ if is_source(&path) || is_module_file(&path) => found.push(path),
             _ => {}
         }
     }
 }
 
+fn stamps_at(path: &Path) -> Stamps {
+    let mut found = vec![path.to_owned()];
+    read_directory(path, &mut found, &mut Vec::new());
+    stamps(found)
+}
+
+fn stamps(paths: Vec<PathBuf>) -> Stamps {
+    let stamp = |path: PathBuf| {
+        let data = fs::metadata(&path).ok().filter(Metadata::is_file)?;
+        Some((path, (data.len(), data.modified().ok())))
+    };
+    paths.into_iter().filter_map(stamp).collect()
+}
+
+/// Returns the files that differ.
+fn update(known: &mut Stamps, now: Stamps) -> Vec<PathBuf> {
+    let before = std::mem::replace(known, now);
+    if before == *known {
+        return Vec::new();
+    }
+    let changed = known.iter().filter(|&(path, stamp)| before.get(path) != Some(stamp)).map(|(path, _)| path);
+    changed.chain(before.keys().filter(|&path| !known.contains_key(path))).cloned().collect()
+}
+
 pub fn is_go(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "go")
+}
+
+/// Whether it could be part of a package, in any language.
+pub fn is_source(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| SOURCE_EXTENSIONS.split(',').any(|known| extension == known))
+}
+
+pub fn is_module_file(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| MODULE_FILES.split(',').any(|known| name == known))
 }
 
 pub fn is_test(path: &Path) -> bool {

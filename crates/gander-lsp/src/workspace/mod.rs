@@ -10,7 +10,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use disk::Disk;
-pub use disk::{dir_of, is_go, is_test, module_root};
+pub use disk::{MODULE_FILES, SOURCE_EXTENSIONS, dir_of, is_go, is_module_file, is_source, is_test, module_root};
 use gander::{Config, Effort, Program, Session, Snapshot, Span, Unit};
 use lsp_server::{ErrorCode, RequestId};
 pub use places::Places;
@@ -138,14 +138,40 @@ impl Workspace {
 
     pub fn rescan(&mut self) {
         let changed = self.disk.scan();
-        if changed.iter().any(|path| !is_go(path)) {
+        if changed.iter().any(|path| is_module_file(path)) {
             self.forget_views();
         }
-        for path in changed {
-            self.recorded = None;
-            self.config.directories.invalidate(&path);
-            self.sessions.values_mut().for_each(|session| session.disk_changed(&path));
-            self.changed.insert(path);
+        changed.iter().for_each(|path| self.forget_file(path));
+        self.changed.extend(changed);
+    }
+
+    fn forget_file(&mut self, path: &Path) {
+        self.recorded = None;
+        self.config.directories.invalidate(path);
+        self.sessions.values_mut().for_each(|session| session.disk_changed(path));
+    }
+
+    /// Has every `//go:embed` pattern matched again, since it could name any file. Returns the files with one.
+    pub fn forget_embedded(&mut self) -> BTreeSet<PathBuf> {
+        let snapshots: Vec<_> = self.sessions.values_mut().flat_map(Session::snapshot).collect();
+        let units = snapshots.iter().flat_map(Snapshot::units).filter(|&unit| is_editable(unit));
+        let files: BTreeSet<_> = units.flat_map(Unit::embedding_files).map(Path::to_owned).collect();
+        files.iter().for_each(|path| self.forget_file(path));
+        files
+    }
+
+    /// Makes scans cover what else the views rest on: a go.work above them, and packages outside the folders
+    /// or in directories that patterns pass over.
+    pub fn follow_inputs(&mut self) {
+        for (view, session) in &mut self.sessions {
+            view.dir.ancestors().for_each(|dir| self.disk.follow(dir.join("go.work")));
+            let Ok(snapshot) = session.snapshot() else { continue };
+            for unit in snapshot.units().filter(|&unit| is_editable(unit)) {
+                if unit.files().next().is_some_and(|path| !self.disk.has(path)) {
+                    self.disk.follow(unit.dir().into());
+                    unit.module().into_iter().for_each(|module| self.disk.follow(module.dir.join("go.mod")));
+                }
+            }
         }
     }
 
@@ -277,4 +303,9 @@ impl Workspace {
         let holder = snapshot.holding(path).first().copied();
         self.check(snapshot, |unit| if Some(unit) == holder { effort } else { Effort::Trust })
     }
+}
+
+/// False for the standard library and the module cache.
+fn is_editable(unit: Unit<'_>) -> bool {
+    !unit.is_std() && unit.module().is_none_or(|module| module.hash.is_none())
 }

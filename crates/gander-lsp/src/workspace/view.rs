@@ -5,8 +5,10 @@
 
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
-use gander::{Config, Error, Port, Session, Target};
+use gander::modules::toolchain;
+use gander::{Config, Error, GoFlags, Port, Session, Target};
 
 /// Some packages, and the platform and tags that they are built for.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,7 +40,8 @@ impl View {
     pub fn session(&self, base: &Config) -> Result<Session, Error> {
         let mut config = Config { dir: self.dir.clone(), target: self.target.clone(), ..base.clone() };
         if !self.tags.is_empty() {
-            let given = base.flags.tags.iter().map(|tags| tags.replace(' ', ","));
+            let given = config.flags.tags.take().or_else(|| tags_of_goflags(&config));
+            let given = given.iter().map(|tags| tags.replace(' ', ","));
             config.flags.tags = Some(given.chain(self.tags.clone()).collect::<Vec<_>>().join(","));
         }
         let pattern = match &self.extent {
@@ -49,23 +52,27 @@ impl View {
         let outside_go_work = || Config { env: vec![("GOWORK".into(), "off".into())], ..config.clone() };
         if self.extent == Extent::Loose {
             let mut config = outside_go_work();
-            let minor = toolchain(&config)?.toolchain().version().minor();
+            let minor = toolchain(&config)?.version().minor();
             config.overlay.push((self.dir.join("go.mod"), format!("module loose\ngo 1.{minor}\n").as_bytes().into()));
             return Ok(Session::new(config, &[pattern]));
         }
         // A go.work above a module need not list it.
         let mut session = Session::new(config.clone(), &[&pattern]);
-        if session.snapshot().is_err() && self.dir.ancestors().any(|dir| dir.join("go.work").exists()) {
+        if session.snapshot().is_err() && self.is_under_go_work() {
             return Ok(Session::new(outside_go_work(), &[pattern]));
         }
         Ok(session)
     }
 
+    pub fn is_under_go_work(&self) -> bool {
+        self.dir.ancestors().any(|dir| dir.join("go.work").exists())
+    }
+
     /// Variations of this view for other platforms and tags, one of which may have the file.
     pub fn variations(&self, path: &Path, text: &[u8], base: &Config) -> Vec<View> {
         let constraint = constraint(text);
-        let Ok(loaded) = toolchain(&Config { dir: self.dir.clone(), ..base.clone() }) else { return Vec::new() };
-        let mut ports: Vec<_> = loaded.toolchain().ports().collect();
+        let Ok(toolchain) = toolchain(&Config { dir: self.dir.clone(), ..base.clone() }) else { return Vec::new() };
+        let mut ports: Vec<_> = toolchain.ports().collect();
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let wanted: Vec<_> = constraint.split(['(', ')', '&', '|', ' ']).filter(|word| is_tag(word)).collect();
         let words: Vec<_> = stem.split('_').skip(1).chain(wanted.iter().copied()).collect();
@@ -87,9 +94,15 @@ impl View {
     }
 }
 
-/// The cheapest load that tells which Go is in use.
-fn toolchain(config: &Config) -> Result<gander::Snapshot, Error> {
-    Session::new(Config { tests: false, ..config.clone() }, &["unsafe"]).snapshot()
+/// The `-tags` that the environment or `go env -w` sets, which a view's own would replace.
+fn tags_of_goflags(config: &Config) -> Option<String> {
+    let mut go = Command::new(toolchain(config).ok()?.root()?.join("bin").join("go"));
+    let output = go.args(["env", "GOFLAGS"]).envs(config.env.clone()).env("GOTOOLCHAIN", "local").output().ok()?;
+    let mut flags = GoFlags::default();
+    for (part, is_quoted) in str::from_utf8(&output.stdout).ok()?.split(['"', '\'']).zip([false, true].iter().cycle()) {
+        part.split(|c: char| c.is_whitespace() && !is_quoted).for_each(|flag| _ = flags.set(flag));
+    }
+    flags.tags
 }
 
 /// By custom, `//go:build ignore` marks a program that stands alone.

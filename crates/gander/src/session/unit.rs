@@ -82,6 +82,11 @@ impl<'s> Unit<'s> {
         self.package().files.iter().map(|file| &*file.path)
     }
 
+    /// Those of its files that have a `//go:embed` pattern.
+    pub fn embedding_files(self) -> impl Iterator<Item = &'s Path> {
+        self.package().files.iter().filter(|file| file.has_embed).map(|file| &*file.path)
+    }
+
     /// The Go files in its directory that neither it nor its tests have, with the reasons.
     pub fn left_out(self) -> Vec<LeftOut> {
         self.graph.left_out(self.id)
