@@ -9,13 +9,22 @@ pub type ExprId = Id<Node<Expr>>;
 pub type StmtId = Id<Node<Stmt>>;
 
 /// A piece of syntax and its place in the file.
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 pub struct Node<T> {
     pub kind: T,
     pub span: Span,
     /// The offset by which the compiler knows this node: the operator of a binary expression or an
     /// assignment, the opening bracket of a call, and so on.
     pub anchor: u32,
+}
+
+impl<T: Copy> Copy for Node<T> {}
+
+/// Deriving this would copy a vector of nodes field by field.
+impl<T: Copy> Clone for Node<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
 }
 
 /// An identifier that is not an expression by itself: a declared name, a selector, a label.

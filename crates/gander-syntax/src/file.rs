@@ -1,7 +1,6 @@
 //! Parsing a file, whole or as an outline and separate function bodies.
 
 use std::cell::Cell;
-use std::mem;
 
 use crate::ast::{Decl, Ident, Node, StmtId};
 use crate::parser::Parser;
@@ -75,8 +74,11 @@ struct Workspace {
     open_lists: Tree,
 }
 
-/// A larger file keeps the tree that it grew, rather than have two at once.
+/// A larger file gets a tree of its own, rather than have two at once.
 const LARGEST_COPIED_FILE: usize = 256 << 10;
+/// That starts out large enough for a table. Room that is never written to costs next to nothing.
+const BYTES_PER_EXPRESSION: usize = 5;
+const LARGEST_RESERVATION: usize = 4 << 20;
 
 fn with_workspace<R>(work: impl FnOnce(&mut Workspace) -> R) -> R {
     thread_local!(static WORKSPACE: Cell<Option<Box<Workspace>>> = const { Cell::new(None) });
@@ -93,8 +95,14 @@ pub fn parse_file(source: &[u8], options: &Options) -> File {
         return File { errors: vec![SyntaxError::limit(Span::at(0), message)], ..File::default() };
     }
     let file = with_workspace(|Workspace { tree, open_lists }| {
-        let file = Parser::run(source, 0, options, tree, open_lists, Parser::file);
-        File { tree: if source.len() > LARGEST_COPIED_FILE { mem::take(tree) } else { tree.clone() }, ..file }
+        if source.len() <= LARGEST_COPIED_FILE {
+            let file = Parser::run(source, 0, options, tree, open_lists, Parser::file);
+            return File { tree: tree.clone(), ..file };
+        }
+        let mut tree = Tree::with_room_for(source.len().min(LARGEST_RESERVATION) / BYTES_PER_EXPRESSION);
+        let file = Parser::run(source, 0, options, &mut tree, open_lists, Parser::file);
+        tree.shrink_to_fit();
+        File { tree, ..file }
     });
     if options.skip_bodies && !file.errors.is_empty() {
         // Recovery from an error can run into a body, or out of one.

@@ -80,7 +80,9 @@ fn push_escaped(text: &mut String, c: char, delimiter: char) {
 fn unescape(mut rest: &[u8]) -> Vec<u8> {
     let mut value = Vec::with_capacity(rest.len());
     while let Some(backslash) = rest.iter().position(|&byte| byte == b'\\') {
-        value.extend_from_slice(&rest[..backslash]);
+        if backslash > 0 {
+            value.extend_from_slice(&rest[..backslash]);
+        }
         let (escape, after) = read_escape(&rest[backslash + 1..]);
         match escape {
             Escape::Byte(byte) => value.push(byte),
@@ -98,6 +100,7 @@ enum Escape {
 }
 
 /// Reads what follows a backslash, and returns the remaining text too.
+#[inline(always)]
 fn read_escape(text: &[u8]) -> (Escape, &[u8]) {
     let byte = |(value, rest)| (Escape::Byte(value as u8), rest);
     let code_point = |(value, rest)| (Escape::Char(char::from_u32(value).unwrap_or(char::REPLACEMENT_CHARACTER)), rest);
@@ -114,6 +117,7 @@ fn read_escape(text: &[u8]) -> (Escape, &[u8]) {
     }
 }
 
+#[inline(always)]
 fn read_digits(text: &[u8], count: usize, radix: u32) -> (u32, &[u8]) {
     let (digits, rest) = text.split_at(count.min(text.len()));
     (digits.iter().fold(0, |value, &digit| value * radix + char::from(digit).to_digit(radix).unwrap_or(0)), rest)

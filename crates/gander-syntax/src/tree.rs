@@ -59,6 +59,10 @@ macro_rules! tree {
             pub fn clear(&mut self) {
                 $(self.$field.clear();)*
             }
+
+            pub(crate) fn shrink_to_fit(&mut self) {
+                $(self.$field.shrink_to_fit();)*
+            }
         }
 
         $(impl Stored for $kind {
@@ -94,6 +98,10 @@ tree! {
 const _: () = assert!(size_of::<Node<Expr>>() == 32 && size_of::<Node<Stmt>>() == 36);
 
 impl Tree {
+    pub(crate) fn with_room_for(exprs: usize) -> Tree {
+        Tree { exprs: Vec::with_capacity(exprs), ..Tree::default() }
+    }
+
     /// The expression inside any parentheses.
     #[inline]
     pub fn unparen(&self, mut expr: ExprId) -> ExprId {

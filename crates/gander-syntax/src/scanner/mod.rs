@@ -44,19 +44,21 @@ use crate::{BinaryOp, LineDirective, Options, Span, Symbol, TokenKind, unicode};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
+/// In this order, no two fields that are written apart get read together, which would stall the processor.
+#[repr(C)]
 pub(crate) struct Scanner<'a> {
     pub source: &'a [u8],
     /// The next byte to read.
     at: usize,
     ahead: Ahead,
-    pub token: TokenKind,
     pub start: u32,
+    pub token: TokenKind,
     /// Where the token before this one ended.
     pub previous_end: u32,
-    /// Of a `Name`.
-    pub name: Symbol,
     /// Of an `Operator`, `Star`, `AssignOp` or `IncDec`.
     pub op: BinaryOp,
+    /// Of a `Name`.
+    pub name: Symbol,
     /// Of a literal.
     pub malformed: bool,
     names: Rc<NameCache>,

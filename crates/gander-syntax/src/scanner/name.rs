@@ -4,23 +4,18 @@
 //! which symbol it is and whether it is a keyword: no loop over its bytes, no string comparison, no lock.
 
 use std::cell::Cell;
-use std::hash::BuildHasher;
 use std::rc::Rc;
-
-use rustc_hash::FxBuildHasher;
 
 use super::chunk::{WIDTH, find, load};
 use super::common::Window;
 use super::{Scanner, is_unusual};
 use crate::{Symbol, TokenKind, unicode};
 
-const SHORT_BITS: u32 = 14;
-const LONG_SLOTS: usize = 1 << 12;
+const SHORT_BITS: u32 = 12;
 
 /// The words that this thread saw last. A new word replaces the one in its slot.
 pub(super) struct NameCache {
     short: Box<[Cell<ShortWord>; 1 << SHORT_BITS]>,
-    long: Box<[Cell<(&'static str, Symbol)>; LONG_SLOTS]>,
 }
 
 #[derive(Clone, Copy)]
@@ -54,7 +49,6 @@ impl NameCache {
         thread_local! {
             static CACHE: Rc<NameCache> = Rc::new(NameCache {
                 short: slots(ShortWord { key: [0; 2], symbol: Symbol::BLANK, token: TokenKind::Name }),
-                long: slots(("", Symbol::BLANK)),
             });
         }
         CACHE.with(Rc::clone)
@@ -64,16 +58,6 @@ impl NameCache {
     fn short_slot(&self, [low, high]: [u64; 2]) -> &Cell<ShortWord> {
         let hash = (low ^ high.rotate_left(5)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         &self.short[(hash >> (u64::BITS - SHORT_BITS)) as usize]
-    }
-
-    /// No keyword is this long.
-    fn long_word(&self, text: &[u8]) -> Symbol {
-        let slot = &self.long[FxBuildHasher.hash_one(text) as usize % LONG_SLOTS];
-        if slot.get().0.as_bytes() != text {
-            let symbol = Symbol::intern_utf8(text);
-            slot.set((symbol.as_str(), symbol));
-        }
-        slot.get().1
     }
 }
 
@@ -87,7 +71,7 @@ impl Scanner<'_> {
             return self.unicode_name();
         }
         if self.at - start >= WIDTH {
-            self.name = self.names.long_word(&self.source[start..self.at]);
+            self.name = Symbol::intern_utf8(&self.source[start..self.at]);
             return TokenKind::Name;
         }
         self.short_word(&load(self.source, start), self.at - start);

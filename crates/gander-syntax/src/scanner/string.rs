@@ -12,7 +12,12 @@ impl Scanner<'_> {
         loop {
             match self.advance_to(*b"\"\\\n") {
                 b'"' => break self.at += 1,
-                b'\\' => self.escape(b'"'),
+                // Binary data is one escape after another.
+                b'\\' => {
+                    while self.byte(self.at) == b'\\' {
+                        self.escape(b'"');
+                    }
+                }
                 b'\n' => break self.literal_error("newline in string"),
                 _ => break self.unterminated_string(),
             }

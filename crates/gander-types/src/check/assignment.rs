@@ -59,7 +59,7 @@ impl Checker<'_> {
         if x.ty == target {
             Ok(x)
         } else if x.ty.is_untyped() && self.untyped.is_empty() && self.plainly_fits(x, target) {
-            Ok(Operand { ty: target, ..x })
+            Ok(x.with_type(target))
         } else {
             self.assign_other_type(x, target, purpose.into())
         }
@@ -140,15 +140,16 @@ impl Checker<'_> {
         if self.is_pairwise(vars.len(), values) {
             return vars.iter_mut().zip(values).for_each(|(var, &value)| self.initialize_one(var, value, purpose));
         }
-        let operands = match *values {
-            [value] => self.multiple_values(value, vars.len() == 2 && returning.is_none()),
+        let mut operands = Operands::new();
+        match *values {
+            [value] => self.multiple_values(value, vars.len() == 2 && returning.is_none(), &mut operands),
             _ if self.use_all(values).is_err() => return,
-            _ if returning.is_some() => self.values(values),
+            _ if returning.is_some() => self.values(values, &mut operands),
             _ => return self.report_count(vars.len(), values, values.len()),
-        };
+        }
         match returning {
             _ if operands.len() == vars.len() => {
-                vars.iter_mut().zip(operands).for_each(|(var, x)| self.initialize_with(var, x, purpose))
+                vars.iter_mut().zip(&operands).for_each(|(var, &x)| self.initialize_with(var, x, purpose))
             }
             _ if matches!(*operands, [Err(_)]) => {}
             Some(stmt) => self.report_result_count(stmt, vars, values, &operands),
@@ -169,13 +170,12 @@ impl Checker<'_> {
         }
     }
 
-    /// All values of one expression, with a final `ok` if that is wanted and it has one.
-    fn multiple_values(&mut self, expr: ExprId, with_ok: bool) -> Operands {
-        let mut values = self.values(&[expr]);
-        if with_ok && matches!(*values, [Ok(Operand { mode: Mode::MapIndex | Mode::CommaOk, .. })]) {
+    /// Appends all values of one expression, with a final `ok` if that is wanted and it has one.
+    fn multiple_values(&mut self, expr: ExprId, with_ok: bool, values: &mut Operands) {
+        self.values(&[expr], values);
+        if with_ok && matches!(**values, [Ok(x)] if matches!(x.mode, Mode::MapIndex | Mode::CommaOk)) {
             values.push(Ok(self.part(Mode::Ok, TypeId::UNTYPED_BOOL, expr)));
         }
-        values
     }
 
     fn report_count(&self, variables: usize, values: &[ExprId], count: usize) {
@@ -227,9 +227,10 @@ impl Checker<'_> {
             }
             return;
         };
-        let values = self.multiple_values(value, left.len() == 2);
+        let mut values = Operands::new();
+        self.multiple_values(value, left.len() == 2, &mut values);
         if values.len() == left.len() {
-            return left.iter().zip(values).for_each(|(&variable, x)| _ = self.assign_to(variable, x, purpose));
+            return left.iter().zip(&values).for_each(|(&variable, &x)| _ = self.assign_to(variable, x, purpose));
         }
         if values.iter().all(Result::is_ok) {
             self.report_count(left.len(), right, values.len());

@@ -7,7 +7,7 @@ use gander_syntax::ast::{BinaryOp, ChanDir};
 use smallvec::SmallVec;
 
 use super::assignment::Purpose;
-use super::call::{Call, CallKind};
+use super::call::Call;
 use super::expr::Operands;
 use super::operand::Mode;
 use super::{Checked, Checker, Operand, Reported};
@@ -24,7 +24,7 @@ const COMPLEX_TYPES: [(TypeId, TypeId); 3] = [
 
 impl Checker<'_> {
     #[inline(never)]
-    pub(super) fn builtin(&mut self, call: Call, builtin: Builtin) -> Checked<(Operand, CallKind)> {
+    pub(super) fn builtin(&mut self, call: Call, builtin: Builtin) -> Checked<Operand> {
         use Builtin::*;
         if call.spread && builtin != Append {
             report!(
@@ -45,18 +45,15 @@ impl Checker<'_> {
         self.context.prunable = outer_prunable.unwrap_or(self.context.prunable);
         self.context.has_effect =
             outer_effect.unwrap_or(self.context.has_effect) || result.is_ok_and(|x| !x.is_constant());
-        let is_statement = matches!(builtin, Clear | Close | Copy | Delete | Panic | Print | Println | Recover);
-        Ok((
-            Operand { expr: call.expr, ..result? },
-            if is_statement { CallKind::Statement } else { CallKind::Expression },
-        ))
+        Ok(result?.at(call.expr))
     }
 
     fn builtin_call(&mut self, call: Call, builtin: Builtin) -> Checked<Operand> {
         use Builtin::*;
         let takes_syntax = matches!(builtin, Make | New | Offsetof);
-        let args: SmallVec<[Operand; 4]> =
-            self.values(if takes_syntax { &[] } else { call.args }).into_iter().collect::<Checked<_>>()?;
+        let (mut values, mut args) = (Operands::new(), SmallVec::<[Operand; 4]>::new());
+        self.values(if takes_syntax { &[] } else { call.args }, &mut values);
+        values.iter().try_for_each(|x| x.map(|x| args.push(x)))?;
         let (count, (least, most)) = (if takes_syntax { call.args.len() } else { args.len() }, builtin.arity());
         if count < least || count > most {
             let amount = if count < least { "not enough" } else { "too many" };
@@ -243,9 +240,7 @@ impl Checker<'_> {
     /// Spec: <https://go.dev/ref/spec#Complex_numbers>
     fn complex(&mut self, call: Call, x: Operand, y: Operand) -> Checked<Operand> {
         let as_float = |x: Operand| match self.value_of(x) {
-            Some(value) if x.ty.is_untyped_numeric() && value.imag().sign() == 0 => {
-                Operand { ty: TypeId::UNTYPED_FLOAT, ..x }
-            }
+            Some(value) if x.ty.is_untyped_numeric() && value.imag().sign() == 0 => x.with_type(TypeId::UNTYPED_FLOAT),
             _ => x,
         };
         let (x, y) = match (x.ty.is_untyped() && y.ty.is_untyped(), x.is_constant() && y.is_constant()) {
@@ -281,7 +276,7 @@ impl Checker<'_> {
         if !x.is_constant() {
             x = self.give_type(x, TypeId::COMPLEX128)?;
         } else if x.ty.is_untyped_numeric() {
-            x.ty = TypeId::UNTYPED_COMPLEX;
+            x = x.with_type(TypeId::UNTYPED_COMPLEX);
         }
         let code = if builtin == Builtin::Real { Code::InvalidReal } else { Code::InvalidImag };
         let ty = self.counterpart(x, builtin, code, COMPLEX_TYPES.map(|(part, whole)| (whole, part)))?;

@@ -8,7 +8,7 @@ use super::assignment::Purpose;
 use super::expr::Operands;
 use super::operand::Mode;
 use super::{Checked, Checker, Operand, Reported};
-use crate::model::{Signature, Type, TypeId};
+use crate::model::{Builtin, Signature, Type, TypeId};
 
 /// What turned out to be written as a call, which decides whether it can be a statement.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,6 +17,18 @@ pub(super) enum CallKind {
     /// A built-in whose result must be used.
     Expression,
     Conversion,
+}
+
+impl CallKind {
+    pub fn of(callee: Operand) -> CallKind {
+        use Builtin::*;
+        match callee.mode {
+            Mode::Type => CallKind::Conversion,
+            Mode::Builtin(Clear | Close | Copy | Delete | Panic | Print | Println | Recover) => CallKind::Statement,
+            Mode::Builtin(_) => CallKind::Expression,
+            _ => CallKind::Statement,
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -42,19 +54,23 @@ impl Call<'_> {
 }
 
 impl<'a> Checker<'a> {
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn call(&mut self, expr: ExprId) -> Checked<(Operand, CallKind)> {
+        let Expr::Call { callee, args, .. } = self.tree[expr].kind else { return Err(Reported) };
+        match self.operand_or_generic(callee).and_then(|f| self.require_value_or_type(f)) {
+            Ok(f) => Ok((self.call_of(f, expr)?, CallKind::of(f))),
+            Err(reported) => self.use_all(&self.tree[args]).and(Err(reported)),
+        }
+    }
+
+    #[inline(never)]
+    fn call_of(&mut self, f: Operand, expr: ExprId) -> Checked<Operand> {
         let Expr::Call { callee, args, spread } = self.tree[expr].kind else { return Err(Reported) };
         let call = Call { expr, callee, args: &self.tree[args], spread };
-        let Ok(f) = self.operand_or_generic(callee).and_then(|f| self.require_value_or_type(f)) else {
-            return self.use_all(call.args).and(Err(Reported));
-        };
         match f.mode {
-            Mode::Type => {
-                Ok((self.conversion(expr, self.require_instantiated(f)?.ty, call.args, spread)?, CallKind::Conversion))
-            }
+            Mode::Type => self.conversion(expr, self.require_instantiated(f)?.ty, call.args, spread),
             Mode::Builtin(builtin) => self.builtin(call, builtin),
-            _ => Ok((self.function_call(call, f)?, CallKind::Statement)),
+            _ => self.function_call(call, f),
         }
     }
 
@@ -103,14 +119,14 @@ impl<'a> Checker<'a> {
         for &expr in exprs {
             let x = self.operand_or_generic(expr);
             match x {
-                Ok(call @ Operand { mode: Mode::Results, .. }) if exprs.len() == 1 => args.extend(
+                Ok(call) if matches!(call.mode, Mode::Results) && exprs.len() == 1 => args.extend(
                     self.m
                         .as_results(call.ty)
                         .unwrap_or_default()
                         .iter()
                         .map(|result| Ok(Operand::value(result.ty, expr))),
                 ),
-                Ok(f @ Operand { mode: Mode::GenericFunc, .. }) => {
+                Ok(f) if matches!(f.mode, Mode::GenericFunc) => {
                     let mut given = Vec::new();
                     let x = self.instantiate_argument(f, &mut given);
                     generic.extend(x.is_ok_and(|x| x.mode == Mode::GenericFunc).then_some((args.len(), given)));

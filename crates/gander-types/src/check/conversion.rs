@@ -36,7 +36,7 @@ impl Checker<'_> {
         } else {
             return Ok(Operand::new(self.convert(x, ty)?, ty, call));
         }
-        Ok(Operand { expr: call, ..x })
+        Ok(x.at(call))
     }
 
     fn convert(&mut self, x: Operand, ty: TypeId) -> Checked<Mode> {

@@ -89,7 +89,7 @@ impl Checker<'_> {
     /// What is done with every operand, whatever its kind.
     #[inline(always)]
     pub(super) fn finish(&mut self, x: Operand) -> Checked<Operand> {
-        if self.recording | (self.wary_of_cycles & !x.ty.is_basic()) {
+        if self.recording | (self.wary_of_cycles & !x.ty.is_basic() & (x.ty != self.last_finite)) {
             self.take_note_of(x)?;
         }
         Ok(x)
@@ -99,6 +99,7 @@ impl Checker<'_> {
     fn take_note_of(&mut self, x: Operand) -> Checked<()> {
         if self.wary_of_cycles && self.release() < 27 && !x.ty.is_basic() && !self.m.is_generic(x.ty) {
             self.check_finite(x.ty)?;
+            self.last_finite = x.ty;
         }
         if !x.ty.is_untyped() {
             self.record(x);
@@ -110,7 +111,10 @@ impl Checker<'_> {
 
     #[inline(never)]
     fn nested_operand(&mut self, expr: ExprId) -> Checked<Operand> {
-        self.nested(|cx| cx.compound_operand(expr))
+        self.nested(
+            #[inline(always)]
+            |cx| cx.compound_operand(expr),
+        )
     }
 
     /// Any expression but a name or a well-formed literal.
@@ -143,7 +147,7 @@ impl Checker<'_> {
     #[inline(never)]
     fn parenthesized(&mut self, expr: ExprId, inner: ExprId) -> Checked<Operand> {
         let x = self.operand(inner).and_then(|x| self.require_instantiated(x))?;
-        Ok(if matches!(x.mode, Mode::Value) { self.computed(x.ty, expr) } else { Operand { expr, ..x } })
+        Ok(if matches!(x.mode, Mode::Value) { self.computed(x.ty, expr) } else { x.at(expr) })
     }
 
     #[cold]
@@ -201,9 +205,8 @@ impl Checker<'_> {
         if matches!(x.mode, Mode::NoValue | Mode::Results) { Err(self.not_a_value(x, "value or type")) } else { Ok(x) }
     }
 
-    /// The values of a list of expressions, or of one call with several results.
-    pub(super) fn values(&mut self, exprs: &[ExprId]) -> Operands {
-        let mut values = Operands::new();
+    /// Appends the values of a list of expressions, or of one call with several results.
+    pub(super) fn values(&mut self, exprs: &[ExprId], values: &mut Operands) {
         for &expr in exprs {
             match self.operand(expr) {
                 Ok(x) if exprs.len() == 1 && matches!(x.mode, Mode::Results) => {
@@ -213,7 +216,6 @@ impl Checker<'_> {
                 x => values.push(x.and_then(|x| self.require_single(x))),
             }
         }
-        values
     }
 
     /// One of the values of `expr`. From Go 1.27, messages say which.
@@ -243,7 +245,7 @@ impl Checker<'_> {
             return Ok(Operand::new(Mode::Constant(Constant::Quoted(expr)), TypeId::UNTYPED_STRING, expr));
         }
         match (kind == LiteralKind::Int).then(|| short_integer(self.text(expr))).flatten() {
-            Some(n) => Ok(self.constant(Value::Int(n), TypeId::UNTYPED_INT, expr)),
+            Some(n) => Ok(Operand::new(Mode::Constant(self.store_integer(n)), TypeId::UNTYPED_INT, expr)),
             _ => self.number(expr, kind),
         }
     }

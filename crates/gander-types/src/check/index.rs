@@ -25,7 +25,7 @@ impl Checker<'_> {
         let written = &self.tree[indices];
         let Ok(x) = self.value_or_type(base) else { return self.use_all(written).and(Err(Reported)) };
         match x.mode {
-            Mode::GenericFunc => return Ok(Operand { expr, ..x }),
+            Mode::GenericFunc => return Ok(x.at(expr)),
             Mode::Type => {
                 let ty = self.instantiated_type(expr, x.ty, base, indices)?;
                 self.require_value_type(expr, ty);

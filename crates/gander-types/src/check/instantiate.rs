@@ -239,7 +239,7 @@ impl<'a> Checker<'a> {
             let fresh =
                 m.with_fresh_type_params(m.as_signature(operands[*index].ty).ok_or(Reported)?, Substitution::NONE);
             problem.add_unknowns(&fresh.type_params, given);
-            operands[*index].ty = m.add_signature(fresh);
+            operands[*index] = operands[*index].with_type(m.add_signature(fresh));
         }
         problem.arguments.extend(operands.iter().enumerate().map(|(index, x)| Argument {
             parameter: call.parameter(self, callee, index),

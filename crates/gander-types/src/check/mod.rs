@@ -70,7 +70,7 @@ pub use outline::ParsedFile;
 pub use phases::{Build, PackageCheck, Report};
 use rustc_hash::FxHashMap;
 
-use crate::model::{Members, Model, PackageId, Place, Signature};
+use crate::model::{Members, Model, PackageId, Place, Signature, TypeId};
 
 /// Proof that an error has been reported.
 #[derive(Clone, Copy, Debug)]
@@ -93,6 +93,8 @@ struct Checker<'a> {
     recording: bool,
     /// Whether an operand could have a type that is still being declared.
     wary_of_cycles: bool,
+    /// A type that was found not to be such a one. The elements of a table ask about it again and again.
+    last_finite: TypeId,
     scopes: scope::Scopes,
     context: Context<'a>,
     /// Constants that do not fit in an operand.
@@ -139,6 +141,7 @@ impl<'a> Checker<'a> {
             owner,
             recording: job.is_some_and(|job| job.recording),
             wary_of_cycles: job.is_some_and(Job::is_wary_of_cycles),
+            last_finite: TypeId::INVALID,
             scopes: scope::Scopes::default(),
             context: Context::default(),
             values: Vec::new(),

@@ -1,19 +1,56 @@
 //! What checking an expression gives.
 
+use std::mem::MaybeUninit;
+use std::num::NonZeroU64;
+use std::ops::Deref;
+
 use gander_constant::Value;
 use gander_syntax::ast::{ExprId, LiteralKind};
 
 use super::Checker;
 use crate::model::{Builtin, TypeId};
 
+/// [`Parts`] in two words, which travel in registers. A struct of more fields is returned through memory,
+/// written and read in pieces of different sizes, and the processor stalls on each such read.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) struct Operand(NonZeroU64, MaybeUninit<u64>);
+
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Operand {
-    pub(super) mode: Mode,
+#[repr(C)]
+pub(crate) struct Parts {
     pub(super) ty: TypeId,
     pub(super) expr: ExprId,
+    pub(super) mode: Mode,
 }
 
-const _: () = assert!(size_of::<super::Checked<Operand>>() == 16);
+const _: () = assert!(size_of::<super::Checked<Operand>>() == 16 && std::mem::offset_of!(Parts, mode) == 8);
+
+#[allow(unsafe_code)]
+impl From<Parts> for Operand {
+    #[inline(always)]
+    fn from(parts: Parts) -> Self {
+        // SAFETY: The first word is two ids, which are not zero and have no padding. The second takes any bytes.
+        unsafe { std::mem::transmute(parts) }
+    }
+}
+
+#[allow(unsafe_code)]
+impl Deref for Operand {
+    type Target = Parts;
+
+    #[inline(always)]
+    fn deref(&self) -> &Parts {
+        // SAFETY: Every operand is made from the bytes of some `Parts`, and is aligned at least as strictly.
+        unsafe { &*std::ptr::from_ref(self).cast() }
+    }
+}
+
+impl std::fmt::Debug for Operand {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.deref().fmt(f)
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Mode {
@@ -54,8 +91,20 @@ pub(super) enum Constant {
 }
 
 impl Operand {
+    #[inline(always)]
     pub(super) fn new(mode: Mode, ty: TypeId, expr: ExprId) -> Self {
-        Operand { mode, ty, expr }
+        Parts { ty, expr, mode }.into()
+    }
+
+    #[inline(always)]
+    pub(super) fn with_type(self, ty: TypeId) -> Self {
+        Parts { ty, ..*self }.into()
+    }
+
+    /// The same operand, as the result of another expression.
+    #[inline(always)]
+    pub(super) fn at(self, expr: ExprId) -> Self {
+        Parts { expr, ..*self }.into()
     }
 
     pub(super) fn value(ty: TypeId, expr: ExprId) -> Self {
@@ -134,6 +183,11 @@ impl Checker<'_> {
                 Constant::Stored(self.values.len() as u32 - 1)
             }
         }
+    }
+
+    #[inline]
+    pub(super) fn store_integer(&mut self, n: i64) -> Constant {
+        i32::try_from(n).map_or_else(|_| self.store(Value::Int(n)), Constant::Int)
     }
 
     /// The value of an integer constant that fits in 64 bits.

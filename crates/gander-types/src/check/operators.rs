@@ -64,7 +64,7 @@ impl Checker<'_> {
         self.require_class(x, class, op)?;
         match self.value_of(x) {
             None => Ok(self.computed(x.ty, expr)),
-            Some(Value::Unknown) => Ok(Operand { expr, ..x }),
+            Some(Value::Unknown) => Ok(x.at(expr)),
             Some(value) => {
                 let unsigned = self.m.basic(x.ty).filter(|basic| basic.is(Class::UNSIGNED));
                 self.constant_result(

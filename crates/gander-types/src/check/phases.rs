@@ -113,16 +113,18 @@ impl PackageCheck {
         let mut tree = Tree::default();
         for body in &self.bodies[batch] {
             let file = self.file(body);
-            let checker = || Checker::new(m, self.package, file, body.owner);
-            match body.syntax {
+            let (tree, block) = match body.syntax {
                 BodySyntax::Skipped(span) => {
                     let (block, well_formed) = parse_body(&file.parsed.text, span, &file.parsed.options, &mut tree);
                     job.findings.borrow_mut().malformed.extend((!well_formed).then_some(body.file));
-                    Checker { tree: &tree, ..checker() }.outermost_body(body, block);
+                    (&tree, block)
                 }
-                BodySyntax::Parsed(block) => checker().outermost_body(body, block),
-                BodySyntax::Missing => {}
-            }
+                BodySyntax::Parsed(block) => (&file.parsed.syntax.tree, block),
+                BodySyntax::Missing => continue,
+            };
+            let mut checker = Checker::new(m, self.package, file, body.owner);
+            checker.tree = tree;
+            checker.outermost_body(body, block);
         }
         job.findings.take()
     }

@@ -106,10 +106,17 @@ impl Scopes {
         self.find(name).filter(|&index| index >= self.block.start)
     }
 
+    /// Whether the names differ from each other and from all that are visible. It can err toward no.
+    pub fn are_surely_new(&self, mut names: impl Iterator<Item = Symbol>) -> bool {
+        let add = |filter: u64, name| (filter & bit(name) == 0).then_some(filter | bit(name));
+        self.locals.len() <= SCANNED && names.try_fold(self.filter, add).is_some()
+    }
+
     pub fn block(&self) -> &[Local] {
         &self.locals[self.block.start..]
     }
 
+    #[inline]
     pub fn push(&mut self, local: Local) {
         let (index, name) = (self.locals.len(), local.name.name);
         match self.names.get_mut(index) {
@@ -118,6 +125,9 @@ impl Scopes {
                 self.latest.as_flattened_mut()[name.index() % 64] = index as u8;
             }
             None => self.displaced.push(self.hashed.insert(name, index)),
+        }
+        if self.locals.capacity() == 0 {
+            self.locals = Vec::with_capacity(SCANNED);
         }
         self.locals.push(local);
     }

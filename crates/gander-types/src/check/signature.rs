@@ -8,7 +8,7 @@ use super::operand::Mode;
 use super::scope::{Local, LocalKind};
 use super::{Checker, Operand};
 use crate::message::Message;
-use crate::model::{ObjectId, Signature, Substitution, Type, TypeId, TypeParam, Var};
+use crate::model::{ObjectId, Signature, Substitution, Type, TypeId, TypeParam, Var, Vars};
 
 /// A receiver's type, taken apart: `*base[params]`.
 pub(super) struct Receiver {
@@ -54,20 +54,21 @@ impl Checker<'_> {
 
     fn signature(&mut self, expr: ExprId, receiver: Option<Var>) -> Signature {
         let Expr::FuncType { params, results } = self.tree[expr].kind else { return Signature::default() };
-        let mut vars = Vec::with_capacity(params.len() + results.len());
+        let mut vars = Vars::with_capacity(params.len() + results.len());
         let variadic = self.parameters(params, true, &mut vars);
         self.parameters(results, false, &mut vars);
         let mut signature = Signature::new(vars, params.len(), variadic);
         signature.receiver = receiver;
-        // The names are declared here only to find repeated ones; a body brings them into scope.
-        for local in locals_of(&signature).filter(|_| self.job.is_some()).collect::<smallvec::SmallVec<[_; 8]>>() {
-            self.declare(local, u32::MAX);
+        // The names are declared here only to record them and to find repeated ones; a body brings them into scope.
+        let names = signature.receiver.iter().chain(&signature.vars).filter_map(|var| var.name);
+        if self.job.is_some() && (self.recording || !self.scopes.are_surely_new(names)) {
+            locals_of(&signature).for_each(|local| self.declare(local, u32::MAX));
         }
         signature
     }
 
     /// Appends to `vars`, and says whether the last one is variadic.
-    fn parameters(&mut self, list: List<Field>, may_be_variadic: bool, vars: &mut Vec<Var>) -> bool {
+    fn parameters(&mut self, list: List<Field>, may_be_variadic: bool, vars: &mut Vars) -> bool {
         let (fields, mut variadic) = (&self.tree[list], false);
         for group in Field::groups(fields) {
             let written = group[0].ty;

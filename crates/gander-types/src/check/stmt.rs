@@ -128,7 +128,7 @@ impl Checker<'_> {
         let x = match self.tree[bare].kind {
             Expr::Call { .. } => match self.call(bare)? {
                 (x, CallKind::Statement) => return self.finish(x).map(|_| ()),
-                (x, _) => super::Operand { expr, ..self.finish(x)? },
+                (x, _) => self.finish(x)?.at(expr),
             },
             _ => self.operand(expr).and_then(|x| self.require_instantiated(x))?,
         };

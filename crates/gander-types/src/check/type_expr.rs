@@ -99,7 +99,7 @@ impl Checker<'_> {
 
     fn qualified_type(&mut self, expr: ExprId, base: ExprId, member: Ident) -> Checked<TypeId> {
         match self.selector(expr, base, member, true)? {
-            Operand { mode: Mode::Type, ty, .. } => Ok(ty),
+            x if matches!(x.mode, Mode::Type) => Ok(x.ty),
             x => Err(report!(self, x, NotAType, "{} is not a type", x)),
         }
     }

@@ -67,7 +67,7 @@ impl Checker<'_> {
         };
         operands.into_iter().flatten().for_each(|operand| self.nested(|cx| cx.settle_operands(operand, ty, last)));
         if ty.is_untyped() && !last {
-            self.untyped.insert(expr, Unsettled { operand: Operand { ty, ..x }, shifted });
+            self.untyped.insert(expr, Unsettled { operand: x.with_type(ty), shifted });
         } else if shifted && !self.m.all(ty, Class::INTEGER) {
             report!(
                 self,
@@ -80,7 +80,7 @@ impl Checker<'_> {
         } else if let Some(Err(code)) = self.value_of(x).map(|value| self.m.implicit_type(x.ty, Some(&value), ty)) {
             self.report_unconvertible(x, ty, code);
         } else {
-            self.record(Operand { ty, ..x });
+            self.record(x.with_type(ty));
         }
     }
 
@@ -114,7 +114,7 @@ impl Checker<'_> {
     #[inline(always)]
     pub(super) fn try_give_type(&mut self, x: Operand, target: TypeId) -> Result<Operand, Code> {
         if self.untyped.is_empty() && self.plainly_fits(x, target) {
-            Ok(Operand { ty: target, ..x })
+            Ok(x.with_type(target))
         } else {
             self.convert_untyped(x, target)
         }
@@ -137,19 +137,21 @@ impl Checker<'_> {
     #[inline(never)]
     fn convert_untyped(&mut self, x: Operand, target: TypeId) -> Result<Operand, Code> {
         let typed = match x.constant() {
-            _ if self.plainly_fits(x, target) => Operand { ty: target, ..x },
-            Some(Constant::Quoted(_)) if self.m.is(target, Class::STRING) => Operand { ty: target, ..x },
+            _ if self.plainly_fits(x, target) => x.with_type(target),
+            Some(Constant::Quoted(_)) if self.m.is(target, Class::STRING) => x.with_type(target),
             _ => match self.m.implicit_type(x.ty, self.value_of(x).as_ref(), target)? {
                 (ty, Some(value)) => self.constant(value, ty, x.expr),
                 (ty, None) if ty != target && !target.is_untyped() => {
                     self.settle_unchecked(x, ty);
-                    Operand { ty, ..x }
+                    x.with_type(ty)
                 }
-                (ty, None) => Operand { ty, ..x },
+                (ty, None) => x.with_type(ty),
             },
         };
         if !self.untyped.is_empty() && typed.ty != x.ty {
-            self.untyped.entry(x.expr).and_modify(|unsettled| unsettled.operand.mode = typed.mode);
+            self.untyped
+                .entry(x.expr)
+                .and_modify(|unsettled| unsettled.operand = typed.with_type(unsettled.operand.ty));
             self.settle_operands(x.expr, typed.ty, false);
         }
         Ok(typed)

@@ -5,7 +5,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::{Field, Interface, Method, Model, Signature, Struct, Term, Type, TypeId, TypeParam, Var};
+use super::{Field, Interface, Method, Model, Signature, Struct, Term, Type, TypeId, TypeParam, Var, Vars};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Substitution<'a> {
@@ -92,7 +92,7 @@ impl Substituter<'_> {
     }
 
     fn signature(&mut self, old: &Signature) -> Signature {
-        let vars = old.vars.iter().map(|var| Var { ty: self.ty(var.ty), ..*var }).collect();
+        let vars: Vars = old.vars.iter().map(|var| Var { ty: self.ty(var.ty), ..*var }).collect();
         Signature { receiver: old.receiver, ..Signature::new(vars, old.params().len(), old.variadic) }
     }
 }

@@ -77,6 +77,8 @@ impl<'w> Model<'w> {
     /// Resolves `x.name` in package `from`, for an `x` of type `ty`.
     #[inline(always)]
     pub fn lookup(&self, ty: TypeId, addressable: bool, from: PackageId, name: Symbol) -> Result<Member, Missing> {
+        // An exported name means the same everywhere.
+        let from = if name.is_exported() { PackageId::UNIVERSE } else { from };
         let known = self.memo.borrow().members.get((ty, from, name));
         let member = match known {
             Some(member) => member,

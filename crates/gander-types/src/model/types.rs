@@ -11,6 +11,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use gander_syntax::Symbol;
 use gander_syntax::ast::ChanDir;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::{Basic, ObjectId, PackageId, Place, TypeSet};
 
@@ -127,10 +128,13 @@ impl Struct {
     }
 }
 
+/// Most signatures have so few that they come along in the same cache lines.
+pub(crate) type Vars = SmallVec<[Var; 3]>;
+
 #[derive(Debug, Default)]
 pub struct Signature {
     /// The parameters, then the results.
-    pub(crate) vars: Box<[Var]>,
+    pub(crate) vars: Vars,
     pub(crate) param_count: u32,
     /// The last parameter then has a slice type.
     pub variadic: bool,
@@ -141,7 +145,7 @@ pub struct Signature {
 }
 
 impl Signature {
-    pub(crate) fn new(vars: Vec<Var>, param_count: usize, variadic: bool) -> Self {
+    pub(crate) fn new(vars: impl Into<Vars>, param_count: usize, variadic: bool) -> Self {
         Signature { vars: vars.into(), param_count: param_count as u32, variadic, ..Signature::default() }
     }
 

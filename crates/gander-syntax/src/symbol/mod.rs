@@ -1,0 +1,149 @@
+//! Interned names.
+//!
+//! One table serves the whole process and is never emptied. Looking a name up is mostly waiting for memory, so the
+//! table takes no lock and has few steps: a slot holds a symbol, and a symbol is the address of its text. The scanner
+//! keeps a cache of its own in front of it.
+
+mod texts;
+
+use std::fmt;
+use std::hash::BuildHasher;
+use std::num::NonZeroU32;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use rustc_hash::FxBuildHasher;
+
+use crate::unicode::is_upper;
+
+/// A name. Equal names are equal symbols.
+///
+/// Which number a name gets depends on the timing of threads, so symbols have no order: sort by [`Symbol::as_str`].
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Symbol(NonZeroU32);
+
+/// The texts at the lowest addresses. No symbol is all zeros, so the first is not used.
+const PREDEFINED: [&str; 6] = ["", "_", ".", "init", "main", "iota"];
+
+impl Symbol {
+    pub const BLANK: Symbol = Symbol::new(1, false);
+    pub const DOT: Symbol = Symbol::new(2, false);
+    pub const INIT: Symbol = Symbol::new(3, false);
+    pub const MAIN: Symbol = Symbol::new(4, false);
+    pub const IOTA: Symbol = Symbol::new(5, false);
+
+    const fn new(address: u32, exported: bool) -> Symbol {
+        Symbol(NonZeroU32::new(address << 1 | exported as u32).unwrap())
+    }
+
+    pub fn intern(text: &str) -> Symbol {
+        Symbol::intern_utf8(text.as_bytes())
+    }
+
+    /// Spares the scanner from validating a name that is already known.
+    pub(crate) fn intern_utf8(text: &[u8]) -> Symbol {
+        let hash = FxBuildHasher.hash_one(text);
+        let (tag, mut stored) = (hash & !u64::from(u32::MAX), None);
+        // Slots are never emptied, and all threads try them in the same order. So a name is in the first that was free.
+        for slot in (0..).flat_map(|level| slots(level, hash)) {
+            let mut entry = slot.load(Ordering::Acquire);
+            if entry == 0 {
+                let new = *stored.get_or_insert_with(|| Symbol::store(text));
+                match slot.compare_exchange(0, tag | u64::from(new.0.get()), Ordering::AcqRel, Ordering::Acquire) {
+                    Ok(_) => return new,
+                    Err(winner) => entry = winner,
+                }
+            }
+            if let Some(symbol) = NonZeroU32::new(entry as u32).map(Symbol)
+                && (entry ^ tag) >> u32::BITS == 0
+                && symbol.as_str().as_bytes() == text
+            {
+                return symbol;
+            }
+        }
+        unreachable!("the levels do not end")
+    }
+
+    fn store(text: &[u8]) -> Symbol {
+        let text = str::from_utf8(text).expect("names are UTF-8");
+        match PREDEFINED.iter().rposition(|&known| known == text) {
+            Some(address @ 1..) => Symbol::new(address as u32, false),
+            _ => Symbol::new(texts::store(text), text.starts_with(is_upper)),
+        }
+    }
+
+    #[inline]
+    pub fn as_str(self) -> &'static str {
+        texts::load(self)
+    }
+
+    /// A number for each name, whose low bits serve as a hash.
+    #[inline]
+    pub const fn index(self) -> usize {
+        (self.0.get() >> 1) as usize
+    }
+
+    /// Spec: <https://go.dev/ref/spec#Exported_identifiers>
+    #[inline]
+    pub const fn is_exported(self) -> bool {
+        self.0.get() & 1 != 0
+    }
+
+    #[inline]
+    pub fn is_blank(self) -> bool {
+        self == Symbol::BLANK
+    }
+}
+
+impl fmt::Display for Symbol {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+impl fmt::Debug for Symbol {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self.as_str(), f)
+    }
+}
+
+/// Where a name with this hash goes once its slots in all lower levels are taken. The table grows by a level, and
+/// nothing ever moves. A slot is zero, or has a symbol below the upper half of its text's hash.
+fn slots(level: usize, hash: u64) -> &'static [AtomicU64] {
+    const PROBES: usize = 32;
+    static LEVELS: [OnceLock<Box<[AtomicU64]>>; 32] = [const { OnceLock::new() }; 32];
+    let count = 1 << (17 + level);
+    let slots = LEVELS[level].get_or_init(|| std::iter::repeat_with(AtomicU64::default).take(count + PROBES).collect());
+    &slots[hash.rotate_right(level as u32 * 7) as usize % count..][..PROBES]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn constants_agree_with_the_table() {
+        use Symbol as S;
+        let constants = [S::BLANK, S::DOT, S::INIT, S::MAIN, S::IOTA];
+        assert_eq!(constants.map(Symbol::as_str), PREDEFINED[1..]);
+        assert_eq!(constants.map(|symbol| Symbol::intern(symbol.as_str())), constants);
+    }
+
+    #[test]
+    fn threads_agree_on_every_name() {
+        let texts: Vec<_> =
+            (0..150_000).map(|n| format!("{}{n}", "x".repeat(if n % 9973 == 0 { n } else { n % 19 }))).collect();
+        let intern_all = || texts.iter().map(|text| Symbol::intern(text)).collect::<Vec<_>>();
+        let all =
+            std::thread::scope(|scope| [(); 4].map(|()| scope.spawn(intern_all)).map(|thread| thread.join().unwrap()));
+        assert!(all.iter().all(|symbols| *symbols == all[0]));
+        assert!(all[0].iter().map(|symbol| symbol.as_str()).eq(&texts));
+    }
+
+    #[test]
+    fn only_upper_case_letters_export() {
+        for (text, exported) in [("Éa", true), ("X", true), ("x", false), ("_X", false), ("世", false), ("", false)] {
+            assert_eq!(Symbol::intern(text).is_exported(), exported, "{text}");
+        }
+    }
+}
