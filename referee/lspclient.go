@@ -11,7 +11,6 @@ import (
 	"os/exec"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 	"unicode/utf16"
 )
@@ -137,7 +136,7 @@ func (s *server) stop() (peakMiB float64) {
 	for range s.messages {
 	}
 	s.cmd.Wait()
-	return float64(s.cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
+	return float64(peakKiB(s.cmd.ProcessState)) / 1024
 }
 
 func uriOf(path string) string { return (&url.URL{Scheme: "file", Path: path}).String() }
