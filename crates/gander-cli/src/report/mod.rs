@@ -14,7 +14,7 @@ use std::panic::PanicHookInfo;
 use std::path::Path;
 use std::time::Duration;
 
-use gander::{Diagnostic, Fault, Target, Verdict};
+use gander::{Diagnostic, Fault, Help, Location, Target, Verdict};
 pub use progress::Progress;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -67,6 +67,12 @@ fn prose(error: &Diagnostic) -> String {
     let message = Diagnostic { location: None, ..error.clone() }.to_string();
     let help = error.help.as_ref().map(|help| format!("help: {help}"));
     [message].into_iter().chain(platform_note(error)).chain(help).collect::<Vec<_>>().join("\n")
+}
+
+/// The other places that its notes and its help speak of, each with a remark.
+fn related(error: &Diagnostic) -> impl Iterator<Item = (&Location, String)> {
+    let notes = error.notes.iter().filter_map(|note| Some((note.location.as_ref()?, note.message.clone())));
+    notes.chain(error.help.iter().flat_map(Help::places))
 }
 
 fn platform_names(error: &Diagnostic) -> Vec<String> {

@@ -6,12 +6,12 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::{MAIN_SEPARATOR, Path};
 
-use gander::{Code, Diagnostic, Help, Location, Verdict};
+use gander::{Code, Diagnostic, Location, Verdict};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::region::{self, Points, Root};
-use super::{Report, escape, prose, unchecked};
+use super::{Report, escape, prose, related, unchecked};
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const ROOT_ID: &str = "SRCROOT";
@@ -56,9 +56,8 @@ fn rule(code: Code) -> Value {
 }
 
 fn result(error: &Diagnostic, places: &mut Places) -> Value {
-    let notes = error.notes.iter().filter_map(|note| Some((note.location.as_ref()?, note.message.clone())));
-    let related = notes.chain(error.help.iter().flat_map(Help::places)).enumerate();
-    let related: Value = related
+    let related: Value = related(error)
+        .enumerate()
         .map(|(id, (at, text))| json!({"id": id, "physicalLocation": places.physical(at), "message": message(&text)}))
         .collect();
     json!({

@@ -6,10 +6,10 @@ use std::io::{self, Write};
 use annotate_snippets::renderer::DEFAULT_TERM_WIDTH;
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 use anstream::{AutoStream, ColorChoice};
-use gander::{Diagnostic, Help, Location, Verdict};
+use gander::{Diagnostic, Location, Verdict};
 
 use super::region::{self, REACH, Root, continues_char};
-use super::{Report, escape, platform_note};
+use super::{Report, escape, platform_note, related};
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     // Making the stream also turns on control sequences in a Windows console.
@@ -40,9 +40,7 @@ fn groups(error: &Diagnostic, root: &Root) -> Vec<Group<'static>> {
         .elements(notes.map(|note| Level::NOTE.message(lines(&note))))
         .elements(error.help.iter().map(|help| Level::HELP.message(lines(&help.to_string()))));
 
-    let arguments = error.help.iter().flat_map(Help::places);
-    let related = error.notes.iter().filter_map(|note| Some((note.location.as_ref()?, note.message.clone())));
-    let related = related.chain(arguments).map(|(location, message)| {
+    let related = related(error).map(|(location, message)| {
         Level::NOTE.secondary_title(lines(&message)).elements(excerpt(location, AnnotationKind::Context, root))
     });
     [main].into_iter().chain(related).collect()
