@@ -2,7 +2,7 @@
 //!
 //!     cargo run -p gander --example implementations -- io.ReadCloser std
 
-use gander::{Config, ObjectKind, Program};
+use gander::{Config, Program};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut args = std::env::args().skip(1);
@@ -14,9 +14,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let declared = program.package(path).and_then(|package| package.lookup(name)).map(|object| object.ty());
     let interface = declared.filter(|ty| ty.is_interface()).ok_or(format!("{wanted} is not an interface"))?;
 
-    for object in program.packages().flat_map(|package| package.members()) {
+    for object in program.packages().flat_map(|package| package.types()) {
         let ty = object.ty();
-        if object.kind() != ObjectKind::Type || ty.is_interface() || ty.is_generic() {
+        if ty.is_interface() || ty.is_generic() {
             continue;
         }
         if let Some(found) = [ty, ty.pointer()].into_iter().find(|ty| ty.implements(interface))

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use gander::{Object, ObjectKey, ObjectKind, Package, Program, Snapshot, Type, TypeKind, Unit};
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
@@ -51,7 +52,7 @@ fn related_types<'p>(types: &[Type<'p>], key: &ObjectKey) -> Vec<Object<'p>> {
     let is_related = |other: &&Type<'p>| {
         copies.iter().any(|&&ty| if ty.is_interface() { implements(**other, ty) } else { implements(ty, **other) })
     };
-    types.iter().filter(is_related).filter_map(|ty| ty.object()).collect()
+    types.par_iter().filter(is_related).filter_map(|ty| ty.object()).collect()
 }
 
 /// The packages that the view is about, as opposed to their dependencies.
@@ -61,8 +62,9 @@ pub fn matched<'p>(program: &'p Program, snapshot: &Snapshot) -> Vec<Package<'p>
 
 /// The types that `packages` declare, and any others with methods that the recorded files mention.
 pub fn types_of<'p>(program: &'p Program, packages: Vec<Package<'p>>) -> Vec<Type<'p>> {
-    let members = FxHashSet::from_iter(packages).into_iter().flat_map(Package::members);
-    let objects = members.chain(program.files().flat_map(|file| file.definitions()));
+    // Most of these packages have yet to be read.
+    let members: Vec<_> = FxHashSet::from_iter(packages).into_par_iter().flat_map_iter(Package::types).collect();
+    let objects = members.into_iter().chain(program.files().flat_map(|file| file.definitions()));
     let declared = objects.filter(|object| object.kind() == ObjectKind::Type).map(Object::ty);
     let mentioned = program.files().flat_map(|file| file.expressions()).map(|expression| expression.ty);
     let distinct: FxHashSet<_> = declared.chain(mentioned).map(Type::unalias).collect();
@@ -78,7 +80,7 @@ pub fn method_pairs<'p>(types: &[Type<'p>], name: &str, only: Option<&ObjectKey>
         let method = addressed(ty).method_set().into_iter().find(|method| method.name() == name)?;
         Some((ty, method, only.is_none_or(|only| method.key() == *only)))
     };
-    let owners: Vec<_> = types.iter().filter_map(method_of).collect();
+    let owners: Vec<_> = types.par_iter().filter_map(method_of).collect();
     let mut pairs = FxHashSet::default();
     for &(interface, required, is_wanted) in owners.iter().filter(|(ty, ..)| ty.is_interface()) {
         let others = owners.iter().filter(|&&(_, method, is_too)| (is_wanted || is_too) && method != required);

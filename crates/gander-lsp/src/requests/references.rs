@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use gander::{Effort, NodeKind, Object, ObjectKey, ObjectKind, Package, Snapshot, Type};
+use gander::{Effort, File, NodeKind, Object, ObjectKey, ObjectKind, Package, Snapshot, Type};
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
@@ -14,6 +14,7 @@ use super::implementation::{method_pairs, types_of};
 use super::search::{self, Reach};
 use super::{Cursor, Place, place_of};
 use crate::protocol::Result;
+use crate::text::has_word;
 use crate::workspace::{View, Workspace, dir_of, is_test, module_root};
 
 pub fn references(cursor: &Cursor, with_declaration: bool, workspace: &mut Workspace) -> Result<Value> {
@@ -24,7 +25,10 @@ pub fn references(cursor: &Cursor, with_declaration: bool, workspace: &mut Works
             let target = node.definition().unwrap_or(object);
             // To list the uses of `int` would be to record the whole workspace.
             let Some(declaration) = place_of(target) else { return Ok(Value::Null) };
-            let uses = uses(target, &declaration.0, cursor, workspace)?;
+            let uses = match Reach::of(target) {
+                Reach::File => uses_in(file, |used| used == target).collect(),
+                _ => uses(target, &declaration.0, cursor, workspace)?,
+            };
             (vec![declaration], uses)
         }
         None if cursor.node(&program)? == file.package_name() => {
@@ -49,7 +53,7 @@ fn uses(target: Object<'_>, declared_in: &Path, cursor: &Cursor, workspace: &mut
     files.retain(|path| own.contains(dir_of(path)));
     let is_foreign = !own.contains(dir_of(declared_in));
     files.insert(declared_in.into());
-    files.retain(|path| search::mentions(path, name, workspace));
+    files.retain(|path| workspace.read(path).is_ok_and(|text| could_name(target, path, &text)));
     let plan = search::plan_for_this_platform(files, cursor, workspace);
     let mut places = BTreeSet::new();
     search::each_program(&plan, workspace, |program, _| {
@@ -62,12 +66,24 @@ fn uses(target: Object<'_>, declared_in: &Path, cursor: &Cursor, workspace: &mut
         let elsewhere = with_counterparts(&key, name, &types);
         for file in program.files() {
             let keys = if dir_of(file.path()) == dir_of(declared_in) { &at_home } else { &elsewhere };
-            let uses = file.uses().filter(|(_, used)| used.name() == name && keys.contains(&used.key()));
-            places.extend(uses.map(|(span, _)| (file.path().to_owned(), span)));
+            places.extend(uses_in(file, |used| used.name() == name && keys.contains(&used.key())));
         }
     })?;
     places.retain(|(path, _)| !(is_foreign && is_test(path) && dir_of(path) == dir_of(declared_in)));
     Ok(places)
+}
+
+fn uses_in<'p>(file: File<'p>, is_wanted: impl Fn(Object<'p>) -> bool) -> impl Iterator<Item = Place> {
+    file.uses().filter(move |&(_, used)| is_wanted(used)).map(move |(span, _)| (file.path().to_owned(), span))
+}
+
+/// From another directory, only a field or a method can be named without importing its package.
+fn could_name(object: Object<'_>, path: &Path, text: &[u8]) -> bool {
+    let is_beside = object.path().map(dir_of) == Some(dir_of(path));
+    let package = object.package().filter(|_| object.is_package_level() && !is_beside);
+    // GOROOT's vendored packages are imported without the start of their paths.
+    let last_element = package.and_then(|package| package.path().rsplit('/').next());
+    has_word(text, object.name()) && last_element.is_none_or(|element| has_word(text, element))
 }
 
 fn with_counterparts(key: &ObjectKey, name: &str, types: &[Type<'_>]) -> FxHashSet<ObjectKey> {

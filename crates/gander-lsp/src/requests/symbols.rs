@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use gander::{Effort, File, Node, NodeKind, Span};
+use gander::{Effort, File, Node, NodeKind, Snapshot, Span};
+use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use crate::protocol::Result;
@@ -54,8 +55,8 @@ pub fn of_workspace(query: &str, workspace: &mut Workspace) -> Result<Value> {
     let mut found = Vec::new();
     workspace.rescan();
     for view in workspace.modules() {
-        let Ok(snapshot) = workspace.snapshot(&view).map(gander::Snapshot::transient) else { continue };
-        let mut unseen: rustc_hash::FxHashSet<_> = snapshot.files().collect();
+        let Ok(snapshot) = workspace.snapshot(&view).map(Snapshot::transient) else { continue };
+        let mut unseen: FxHashSet<_> = snapshot.files().collect();
         let may_match = |text: Vec<u8>| String::from_utf8_lossy(&text).to_lowercase().contains(last_part);
         unseen.retain(|path| snapshot.read(path).is_ok_and(may_match));
         let units: Vec<_> = snapshot.units().filter(|unit| unit.files().any(|path| unseen.contains(path))).collect();

@@ -1,6 +1,12 @@
 //! The user's files, saved or not, and a [`Session`] for each view of them.
+//!
+//! - `disk` finds the files and tells which have changed, and `changes` forgets what rested on those.
+//! - `view` has the ways in which a file can be built, and `home` picks one.
+//! - `places` turns spans into the client's locations.
 
+mod changes;
 mod disk;
+mod home;
 mod places;
 mod view;
 
@@ -17,7 +23,7 @@ pub use places::Places;
 pub use view::{Extent, View};
 
 use crate::protocol::{Failure, Range, Result, Uri};
-use crate::text::{Encoding, Lines, has_word, replaced};
+use crate::text::{Encoding, Lines, replaced};
 use crate::transport::Cancelled;
 
 pub struct Workspace {
@@ -130,56 +136,6 @@ impl Workspace {
         self.documents.get(path).map_or_else(saved, |document| Ok(document.text.clone()))
     }
 
-    pub fn change_folders(&mut self, added: Vec<PathBuf>, removed: Vec<PathBuf>) {
-        self.disk.folders.retain(|folder| !removed.contains(folder));
-        self.disk.folders.extend(added);
-        self.rescan();
-    }
-
-    pub fn rescan(&mut self) {
-        let changed = self.disk.scan();
-        if changed.iter().any(|path| is_module_file(path)) {
-            self.forget_views();
-        }
-        changed.iter().for_each(|path| self.forget_file(path));
-        self.changed.extend(changed);
-    }
-
-    fn forget_file(&mut self, path: &Path) {
-        self.recorded = None;
-        self.config.directories.invalidate(path);
-        self.sessions.values_mut().for_each(|session| session.disk_changed(path));
-    }
-
-    /// Has every `//go:embed` pattern matched again, since it could name any file. Returns the files with one.
-    pub fn forget_embedded(&mut self) -> BTreeSet<PathBuf> {
-        let snapshots: Vec<_> = self.sessions.values_mut().flat_map(Session::snapshot).collect();
-        let units = snapshots.iter().flat_map(Snapshot::units).filter(|&unit| is_editable(unit));
-        let files: BTreeSet<_> = units.flat_map(Unit::embedding_files).map(Path::to_owned).collect();
-        files.iter().for_each(|path| self.forget_file(path));
-        files
-    }
-
-    /// Makes scans cover what else the views rest on: a go.work above them, and packages outside the folders
-    /// or in directories that patterns pass over.
-    pub fn follow_inputs(&mut self) {
-        for (view, session) in &mut self.sessions {
-            view.dir.ancestors().for_each(|dir| self.disk.follow(dir.join("go.work")));
-            let Ok(snapshot) = session.snapshot() else { continue };
-            for unit in snapshot.units().filter(|&unit| is_editable(unit)) {
-                if unit.files().next().is_some_and(|path| !self.disk.has(path)) {
-                    self.disk.follow(unit.dir().into());
-                    unit.module().into_iter().for_each(|module| self.disk.follow(module.dir.join("go.mod")));
-                }
-            }
-        }
-    }
-
-    /// Starts afresh, as after a change to go.mod or to the module cache.
-    pub fn forget_views(&mut self) {
-        (self.sessions, self.recorded, self.config.directories) = Default::default();
-    }
-
     /// Drops what was made for a single request.
     pub fn tidy(&mut self) {
         let in_use = |view: &View| self.documents.keys().any(|path| dir_of(path) == view.dir);
@@ -239,55 +195,6 @@ impl Workspace {
         Ok(self.session(view)?.snapshot()?.without_cgo())
     }
 
-    /// The view of the workspace's module around a file, whether or not that builds the file.
-    pub fn module_around(&self, path: &Path) -> Option<View> {
-        let root = module_root(dir_of(path)).filter(|root| self.disk.has(&root.join("go.mod")))?;
-        Some(View::new(root, Extent::Module))
-    }
-
-    pub fn holds(&mut self, view: &View, path: &Path) -> bool {
-        self.snapshot(view).is_ok_and(|snapshot| !snapshot.holding(path).is_empty())
-    }
-
-    /// The view in which a file is checked.
-    pub fn home(&mut self, path: &Path) -> Result<View> {
-        let (dir, module) = (dir_of(path), self.module_around(path));
-        let may_have = |view: &&View| if view.extent == Extent::Module { module.is_none() } else { view.dir == dir };
-        let mut known: Vec<_> = module.iter().chain(self.sessions.keys().filter(may_have)).cloned().collect();
-        known.sort_by_key(|view| matches!(view.extent, Extent::Script(_) | Extent::Stray(_)));
-        if let Some(view) = known.into_iter().find(|view| self.holds(view, path)) {
-            return Ok(view);
-        }
-        for view in self.candidates(path)? {
-            let is_new = !self.sessions.contains_key(&view);
-            if self.holds(&view, path) {
-                return Ok(view);
-            }
-            self.sessions.retain(|known, _| !is_new || *known != view);
-        }
-        let snapshot = self.snapshot(&module.unwrap_or_else(|| View::new(dir, Extent::Script(path.into()))))?;
-        let problem = snapshot.check(|_| Effort::Trust)?.diagnostics().first().map(|problem| format!(": {problem}"));
-        Err(Failure::new(format!("{} is in no package{}", path.display(), problem.unwrap_or_default())))
-    }
-
-    fn candidates(&self, path: &Path) -> Result<Vec<View>> {
-        let (dir, text) = (dir_of(path), self.read(path)?);
-        let is_loose = module_root(dir).is_none();
-        if view::is_ignored(&text) || is_loose && self.is_one_of_many_programs(path) {
-            return Ok(vec![View::new(dir, Extent::Script(path.into()))]);
-        }
-        let package = View::new(dir, if is_loose { Extent::Loose } else { Extent::Package });
-        let variations = package.variations(path, &text, &self.config);
-        Ok(variations.into_iter().chain([View::new(dir, Extent::Stray(path.into()))]).collect())
-    }
-
-    /// Outside a module, a directory is often a heap of unrelated programs.
-    fn is_one_of_many_programs(&self, path: &Path) -> bool {
-        let has_main = |path: &Path| self.read(path).is_ok_and(|text| has_word(&text, "func main"));
-        let mut beside = std::fs::read_dir(dir_of(path)).into_iter().flatten().flatten().map(|entry| entry.path());
-        has_main(path) && beside.any(|other| other != path && is_go(&other) && has_main(&other))
-    }
-
     /// A program that has the facts about a file.
     pub fn record(&mut self, path: &Path) -> Result<Rc<Program>> {
         if let Some((_, program)) = self.recorded.take().filter(|(recorded, _)| recorded == path) {
@@ -303,9 +210,4 @@ impl Workspace {
         let holder = snapshot.holding(path).first().copied();
         self.check(snapshot, |unit| if Some(unit) == holder { effort } else { Effort::Trust })
     }
-}
-
-/// False for the standard library and the module cache.
-fn is_editable(unit: Unit<'_>) -> bool {
-    !unit.is_std() && unit.module().is_none_or(|module| module.hash.is_none())
 }

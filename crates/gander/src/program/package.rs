@@ -6,7 +6,7 @@ use std::path::Path;
 
 use gander_syntax::Symbol;
 use gander_types::facts::{FileFacts, PackageFacts};
-use gander_types::model::{ObjectId, ObjectKind};
+use gander_types::model::{self, ObjectId, ObjectKind};
 use gander_types::{Loader, PackageId};
 
 use super::file::Source;
@@ -90,19 +90,24 @@ impl<'p> Package<'p> {
 
     /// The objects that [`Self::lookup`] finds, in source order.
     pub fn members(self) -> impl Iterator<Item = Object<'p>> {
-        self.members_named(|_| true)
+        self.members_where(|_| true)
     }
 
     /// The members that other packages can use. In a dependency, the others are then never resolved.
     pub fn exports(self) -> impl Iterator<Item = Object<'p>> {
-        self.members_named(Symbol::is_exported)
+        self.members_where(|object| object.name.is_exported())
     }
 
-    fn members_named(self, wanted: fn(Symbol) -> bool) -> impl Iterator<Item = Object<'p>> {
+    /// The members that are types. In a dependency, the others are then never resolved.
+    pub fn types(self) -> impl Iterator<Item = Object<'p>> {
+        self.members_where(|object| object.kind == ObjectKind::Type)
+    }
+
+    fn members_where(self, wanted: fn(&model::Object) -> bool) -> impl Iterator<Item = Object<'p>> {
         let members = self.program.engine.world.members(self.id);
         let objects = members.objects.iter().zip(0..);
         objects
-            .filter(move |(object, index)| wanted(object.name) && members.find(object.name) == Some(*index))
+            .filter(move |(object, index)| wanted(object) && members.find(object.name) == Some(*index))
             .map(move |(_, index)| self.object(index))
     }
 

@@ -1,0 +1,60 @@
+//! Picks the view in which a file is checked: its module's if that builds it, or else the first other that does.
+
+use std::path::Path;
+
+use gander::Effort;
+
+use super::{Extent, View, Workspace, dir_of, is_go, module_root, view};
+use crate::protocol::{Failure, Result};
+use crate::text::has_word;
+
+impl Workspace {
+    /// The view of the workspace's module around a file, whether or not that builds the file.
+    pub fn module_around(&self, path: &Path) -> Option<View> {
+        let root = module_root(dir_of(path)).filter(|root| self.disk.has(&root.join("go.mod")))?;
+        Some(View::new(root, Extent::Module))
+    }
+
+    pub fn holds(&mut self, view: &View, path: &Path) -> bool {
+        self.snapshot(view).is_ok_and(|snapshot| !snapshot.holding(path).is_empty())
+    }
+
+    /// The view in which a file is checked.
+    pub fn home(&mut self, path: &Path) -> Result<View> {
+        let (dir, module) = (dir_of(path), self.module_around(path));
+        let may_have = |view: &&View| if view.extent == Extent::Module { module.is_none() } else { view.dir == dir };
+        let mut known: Vec<_> = module.iter().chain(self.sessions.keys().filter(may_have)).cloned().collect();
+        known.sort_by_key(|view| matches!(view.extent, Extent::Script(_) | Extent::Stray(_)));
+        if let Some(view) = known.into_iter().find(|view| self.holds(view, path)) {
+            return Ok(view);
+        }
+        for view in self.candidates(path)? {
+            let is_new = !self.sessions.contains_key(&view);
+            if self.holds(&view, path) {
+                return Ok(view);
+            }
+            self.sessions.retain(|known, _| !is_new || *known != view);
+        }
+        let snapshot = self.snapshot(&module.unwrap_or_else(|| View::new(dir, Extent::Script(path.into()))))?;
+        let problem = snapshot.check(|_| Effort::Trust)?.diagnostics().first().map(|problem| format!(": {problem}"));
+        Err(Failure::new(format!("{} is in no package{}", path.display(), problem.unwrap_or_default())))
+    }
+
+    fn candidates(&self, path: &Path) -> Result<Vec<View>> {
+        let (dir, text) = (dir_of(path), self.read(path)?);
+        let is_loose = module_root(dir).is_none();
+        if view::is_ignored(&text) || is_loose && self.is_one_of_many_programs(path) {
+            return Ok(vec![View::new(dir, Extent::Script(path.into()))]);
+        }
+        let package = View::new(dir, if is_loose { Extent::Loose } else { Extent::Package });
+        let variations = package.variations(path, &text, &self.config);
+        Ok(variations.into_iter().chain([View::new(dir, Extent::Stray(path.into()))]).collect())
+    }
+
+    /// Outside a module, a directory is often a heap of unrelated programs.
+    fn is_one_of_many_programs(&self, path: &Path) -> bool {
+        let has_main = |path: &Path| self.read(path).is_ok_and(|text| has_word(&text, "func main"));
+        let mut beside = std::fs::read_dir(dir_of(path)).into_iter().flatten().flatten().map(|entry| entry.path());
+        has_main(path) && beside.any(|other| other != path && is_go(&other) && has_main(&other))
+    }
+}
