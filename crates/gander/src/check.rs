@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gander_modules::{Config, DirectoryCache, Error};
 
-use crate::engine::{Action, Engine};
+use crate::engine::{Effort, Engine};
 use crate::{Cache, Diagnostic, Fault, Targets, targets};
 
 /// How [`check`] goes about its work.
@@ -15,8 +15,10 @@ pub struct Options {
     /// Platforms in place of the one that the settings select. All but the host have cgo off.
     pub targets: Option<Targets>,
     /// Called from any thread, with how many packages are done and how many there are.
-    pub progress: Option<Arc<dyn Fn(usize, usize) + Send + Sync>>,
+    pub progress: Option<Progress>,
 }
+
+pub(crate) type Progress = Arc<dyn Fn(usize, usize) + Send + Sync>;
 
 /// What [`check`] found.
 #[derive(Debug, Default)]
@@ -42,7 +44,7 @@ pub fn check(config: &Config, patterns: &[impl AsRef<str>], options: &Options) -
 }
 
 pub(crate) fn verdict_of(engine: Engine, options: &Options) -> Result<Verdict, Error> {
-    let verdict = engine.run(&|_| Action::Check, options);
+    let verdict = engine.run(&|_| Effort::Check, options);
     // Freeing every type takes a while, and the caller need not wait for it.
     rayon::spawn(move || drop(engine));
     Ok(verdict?.0)

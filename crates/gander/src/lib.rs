@@ -32,6 +32,7 @@ mod text;
 pub use cache::Cache;
 pub use check::{Options, Verdict, check, with_remembered_directories};
 pub use diagnostic::{Diagnostic, Fault, Help, Location, Note, Position, SourceFile};
+pub use engine::Effort;
 pub use gander_constant::{Kind as ValueKind, Value};
 pub use gander_modules as modules;
 pub use gander_modules::{Config, Error, GoFlags, LeftOut, Module, Port, Reason, Target, Toolchain};
@@ -44,6 +45,6 @@ pub use program::{
     Dependency, Equation, EquationSource, Expression, Field, File, Initializer, Instance, Member, Node, NodeKind,
     Object, ObjectKey, ObjectKind, Package, Program, Selection, Signature, Term, Type, TypeKind, TypeSet, Walk,
 };
-pub use session::{Effort, Session, Snapshot, Unit, Variant};
+pub use session::{Session, Snapshot, Unit, Variant};
 pub use targets::Targets;
 pub use text::tokens;

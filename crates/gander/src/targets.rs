@@ -1,17 +1,19 @@
 //! Checking for several platforms in one run.
 //!
-//! Directories are listed and files are parsed once. Each platform then has types of its own.
+//! Directories are listed and files are parsed once. Each platform then has types of its own, but checks only the
+//! functions and variables that could be different from those of an earlier one.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::str::FromStr;
-use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use gander_modules::{Config, Error, Graph, Reason, Target, Variant};
 use rustc_hash::FxHashMap;
 
-use crate::check::verdict_of;
-use crate::engine::{Engine, Texts};
+use crate::check::{Progress, verdict_of};
+use crate::engine::{Engine, Platforms, Texts};
 use crate::{Options, Verdict};
 
 /// The platforms to check for. It parses from `all`, `first-class` or `linux/amd64,windows/arm64`.
@@ -75,19 +77,15 @@ pub(crate) fn check(
     targets: &Targets,
     options: &Options,
 ) -> Result<Verdict, Error> {
-    let (targets, texts) = (targets.among(config)?, Texts::default());
+    let targets = Vec::from_iter(targets.among(config)?);
     let load = |target: &Target| {
         gander_modules::load(&Config { target: Some(target.clone()), ..config.clone() }, patterns).map(Arc::new)
     };
     let host = load(&Target::host());
-    let (mut merger, mut first_error) = (Merger::default(), None);
+    let (mut merger, mut graphs, mut first_error) = (Merger::default(), Vec::new(), None);
     for target in &targets {
         match if *target == Target::host() { host.clone() } else { load(target) } {
-            Ok(graph) => {
-                let mut verdict = verdict_of(Engine::new(graph.clone(), config.lang, Some(texts.clone())), options)?;
-                verdict.warnings.extend(cgo_left_out(&graph, host.as_deref().ok()));
-                merger.add(target, &graph, verdict);
-            }
+            Ok(graph) => graphs.push(graph),
             Err(error) if error.is_empty_match() => {
                 merger.warn(target, format!("nothing was checked: {error}"));
                 first_error.get_or_insert(error);
@@ -95,7 +93,46 @@ pub(crate) fn check(
             Err(error) => return Err(error),
         }
     }
-    first_error.filter(|_| merger.checked == 0).map_or_else(|| Ok(merger.finish(targets.len())), Err)
+    if let Some(error) = first_error.filter(|_| graphs.is_empty()) {
+        return Err(error);
+    }
+    for (graph, verdict) in graphs.iter().zip(verdicts(&graphs, config, options)) {
+        let mut verdict = verdict?;
+        verdict.warnings.extend(cgo_left_out(graph, host.as_deref().ok()));
+        merger.add(graph.target(), graph, verdict);
+    }
+    Ok(merger.finish(targets.len()))
+}
+
+/// The first platform goes alone, so that the others can learn from it. What is left for each of those is mostly
+/// declarations, which wait for each other, so a few go at once.
+fn verdicts(graphs: &[Arc<Graph>], config: &Config, options: &Options) -> Vec<Result<Verdict, Error>> {
+    const MAX_AT_ONCE: usize = 4;
+    let (platforms, texts) = (Arc::new(Platforms::new(graphs.to_vec())), Texts::default());
+    let options = Options { progress: options.progress.clone().map(|each| overall(each, graphs)), ..options.clone() };
+    let verdicts: Vec<_> = graphs.iter().map(|_| OnceLock::new()).collect();
+    let next = AtomicUsize::new(0);
+    let check_next = || {
+        let index = next.fetch_add(1, Ordering::Relaxed);
+        let engine = Engine::among(platforms.clone(), graphs.get(index)?.clone(), config.lang, texts.clone());
+        verdicts[index].set(verdict_of(engine, &options)).ok()
+    };
+    check_next();
+    // A thread of the pool that waited for others might be the only one there is.
+    let helpers =
+        if rayon::current_thread_index().is_some() { 0 } else { rayon::current_num_threads().min(MAX_AT_ONCE) - 1 };
+    std::thread::scope(|threads| {
+        let check_all = || while check_next().is_some() {};
+        (0..helpers).for_each(|_| _ = threads.spawn(check_all));
+        check_all();
+    });
+    verdicts.into_iter().filter_map(OnceLock::into_inner).collect()
+}
+
+/// Counts the packages of all platforms together.
+fn overall(progress: Progress, graphs: &[Arc<Graph>]) -> Progress {
+    let (done, total) = (AtomicUsize::new(0), graphs.iter().map(|graph| graph.dependency_order().len()).sum());
+    Arc::new(move |_, _| progress(done.fetch_add(1, Ordering::Relaxed) + 1, total))
 }
 
 /// Names the matched packages that have files for cgo, if that is off. A wildcard passes over those

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::path::Path;
 
-use gander::{Config, Options, Target, Verdict, check};
+use gander::{Code, Config, Diagnostic, Options, Target, Verdict, check};
 
 const FILES: [(&str, &str); 6] = [
     ("go.mod", "module m\n\ngo 1.24\n"),
@@ -21,7 +22,7 @@ fn run(config: &Config, targets: Option<&str>) -> Result<Verdict, gander::Error>
     check(config, &["./..."], &Options { targets: targets.map(|text| text.parse().unwrap()), ..Options::default() })
 }
 
-fn module(files: &[(&str, &str)]) -> (tempfile::TempDir, Config) {
+fn module(files: &[(impl AsRef<Path>, impl AsRef<[u8]>)]) -> (tempfile::TempDir, Config) {
     let dir = tempfile::tempdir().unwrap();
     for (name, text) in files {
         fs::create_dir_all(dir.path().join(name).parent().unwrap()).unwrap();
@@ -31,28 +32,122 @@ fn module(files: &[(&str, &str)]) -> (tempfile::TempDir, Config) {
     (dir, config)
 }
 
+/// Checks for all the platforms at once, and asserts that this says what a run for each does.
+fn run_both_ways(config: &Config, names: &[&str]) -> Verdict {
+    let describe =
+        |error: &Diagnostic| format!("{:?} {error}", error.location.as_ref().map(|at| (&at.file.path, at.span)));
+    let mut alone: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    for name in names {
+        let (goos, goarch) = name.split_once('/').unwrap();
+        let config = Config { target: Some(Target { goos: goos.into(), goarch: goarch.into() }), ..config.clone() };
+        for error in run(&config, None).unwrap().diagnostics {
+            alone.entry(describe(&error)).or_default().push(name.to_string());
+        }
+    }
+    alone.values_mut().filter(|platforms| platforms.len() == names.len()).for_each(Vec::clear);
+    let verdict = run(config, Some(&names.join(","))).unwrap();
+    let with_platforms =
+        |error: &Diagnostic| (describe(error), error.platforms.iter().map(Target::to_string).collect());
+    assert_eq!(BTreeMap::from_iter(verdict.diagnostics.iter().map(with_platforms)), alone);
+    assert_eq!(verdict.diagnostics.len(), alone.len());
+    verdict
+}
+
 #[test]
 fn each_error_comes_once_with_its_platforms() {
     let (_dir, config) = module(&FILES);
-    let names = ["darwin/arm64", "linux/386", "linux/amd64", "windows/386", "windows/arm64"];
-    let mut expected: BTreeMap<String, Vec<&str>> = BTreeMap::new();
-    for name in names {
-        let (goos, goarch) = name.split_once('/').unwrap();
-        let alone = Config { target: Some(Target { goos: goos.into(), goarch: goarch.into() }), ..config.clone() };
-        run(&alone, None)
-            .unwrap()
-            .diagnostics
-            .iter()
-            .for_each(|error| expected.entry(error.to_string()).or_default().push(name));
-    }
-    let verdict = run(&config, Some(&names.join(","))).unwrap();
-    assert_eq!((verdict.diagnostics.len(), expected.len()), (4, 4));
-    for error in &verdict.diagnostics {
-        let platforms: Vec<_> = error.platforms.iter().map(Target::to_string).collect();
-        let alone = &expected[&error.to_string()];
-        assert_eq!(platforms, if alone.len() == names.len() { &[] } else { &alone[..] }, "{error}");
-    }
+    let verdict = run_both_ways(&config, &["darwin/arm64", "linux/386", "linux/amd64", "windows/386", "windows/arm64"]);
+    assert_eq!(verdict.diagnostics.len(), 4);
     assert_eq!(verdict.warnings, ["cgo is off, so files of m/native were not checked"]);
+}
+
+/// Declarations for all platforms, for macOS and for 32-bit Windows, and a statement that is wrong only on the last.
+const DIFFERENCES: &[[&str; 4]] = &[
+    ["", "const C = 1", "const C = 256", "var _ byte = C"],
+    ["", "func F() {}", "", "F()"],
+    ["const C = c + 1", "const c = 1", "const c = 255", "var _ byte = C"],
+    ["const C int = c", "const c = 1", "const c = 256", "_ = byte(C)"],
+    ["var V = f()", "func f() int { return 0 }", "func f() bool { return true }", "V++"],
+    ["var _, V = f()", "func f() (int, int) { return 0, 0 }", "func f() (int, error) { return 0, nil }", "V++"],
+    ["var V t", "type t = int", "type t = bool", "V++"],
+    ["var V = g(c); func g[T any](x T) T { return x }", "const c = 1", "const c = true", "V++"],
+    ["var V = [...]int{c: 0}", "const c = 2", "const c = 1", "_ = V[2]"],
+    ["func F(t) {}", "type t int", "type t string", "F(1)"],
+    ["type T t", "type t int", "type t string", "_ = T(1) * 2"],
+    ["type T U; type U t", "type t int", "type t string", "_ = T(1) * 2"],
+    ["type T = U; type U = t", "type t = int", "type t = string", "var _ T = 1"],
+    ["type T struct{ F t }", "type t = int", "type t = string", "_ = T{F: 1}"],
+    ["type T struct{ f u }; type u struct{ g t }", "type t int", "type t []int", "_ = T{} == T{}"],
+    ["type T struct{ f u }; type u struct{ g t }", "type t int", "type t []int", "var _ map[T]int"],
+    ["type T struct{ f u }; type u [n]byte", "const n = 1", "const n = 1 << 20", "var _ chan T"],
+    ["type T struct{}", "func (T) M() {}", "", "T{}.M()"],
+    ["type T struct{}", "func (T) M() {}", "func (*T) M() {}", "var _ interface{ M() } = T{}"],
+    ["type T struct{ e }; type e struct{}; func (e) M() {}", "", "func (T) M(int) {}", "T{}.M()"],
+    ["type T struct{ a; b }; type a struct{ F int }; type b struct{}", "", "func (b) F() {}", "_ = T{}.F"],
+    ["type T struct{}; func (r) M() {}; type U struct{}", "type r = T", "type r = U", "T{}.M()"],
+    ["type I interface{ J }; type J interface{ i }", "type i any", "type i interface{ M() }", "var _ I = 1"],
+    ["type I interface{ i }", "type i any", "type i comparable", "var _ I"],
+    ["type G[T c] struct{}", "type c any", "type c interface{ ~string }", "var _ G[int]"],
+    ["type G[T t | bool] struct{}", "type t = int", "type t = string", "var _ G[int]"],
+    ["func F[T c](T) {}", "type c any", "type c interface{ ~string }", "F(1)"],
+    ["type G[T any] struct{ F h[T] }", "type h[T any] []T", "type h[T any] map[int]T", "_ = G[int]{}.F[:]"],
+    ["type G[T any] h[T]", "type h[T any] struct{ p *T }", "type h[T any] struct{ v T }", "type L struct{ g G[L] }"],
+    ["func F(any) {}", "", "type any = string", "F(1)"],
+    ["func F(int) {}", "", "func F(string) {}", "F(1)"],
+    ["func F() {}", "", "const R = 1", "F()"],
+    ["const C = 1 << 31", "", "", "var _ int = C"],
+    ["const C = 1 << 63", "", "", "_ = uintptr(C)"],
+    ["const C int = 1 << 30", "", "", "_ = C * 4"],
+    ["const C = ^uint(0) >> 63", "", "", "_ = 1 / C"],
+    ["var V []int", "", "", "_ = V[1<<40]"],
+    ["import `unsafe`; type T [unsafe.Sizeof(0)]byte", "", "", "_ = T{}[7]"],
+    ["type T [1 << 28]int64", "", "", "var _ *[2]T"],
+];
+
+#[test]
+fn what_one_platform_found_is_kept_only_where_it_holds() {
+    // Each use comes twice, so that the second finds whatever the first has had remembered.
+    const USES: [&str; 3] = [
+        "import . `LIB`; func f() { USE }; func g() { USE; var _ R }; type R int",
+        "import . `LIB`; var f, g = func() { USE }, func() { USE }",
+        "import . `LIB`; type R struct{}; func (R) f() { USE }; func g[P any]() { USE }",
+    ];
+    let mut files = vec![("go.mod".to_owned(), FILES[0].1.to_owned())];
+    for (case, [common, darwin, windows, statement]) in DIFFERENCES.iter().enumerate() {
+        for (name, code) in [("a_darwin", darwin), ("a_windows", windows), ("common", common)] {
+            files.push((format!("c{case}/lib/{name}.go"), format!("package lib; {code}\n")));
+        }
+        for (index, code) in USES.iter().enumerate() {
+            let code = code.replace("LIB", &format!("m/c{case}/lib")).replace("USE", statement);
+            files.push((format!("c{case}/use{index}/use.go"), format!("package use; {code}\n")));
+        }
+    }
+    let (_dir, config) = module(&files);
+    let verdict = run_both_ways(&config, &["darwin/amd64", "darwin/arm64", "windows/386"]);
+    let folders = verdict.diagnostics.iter().map(|error| {
+        assert_eq!(Vec::from_iter(error.platforms.iter().map(Target::to_string)), ["windows/386"], "{error}");
+        error.location.as_ref().unwrap().file.path.parent().unwrap()
+    });
+    let folders = Vec::from_iter(folders);
+    for (case, difference) in DIFFERENCES.iter().enumerate() {
+        assert!(folders.iter().any(|folder| folder.ends_with(format!("c{case}/use0"))), "{difference:?}");
+    }
+}
+
+#[test]
+fn portable_code_still_counts_toward_imports_and_initialization() {
+    let (_dir, config) = module(&[
+        FILES[0],
+        ("lib/a_darwin.go", "package lib\ntype T struct{ v int; V int }\n"),
+        ("lib/a_windows.go", "package lib\ntype T map[any]int\n"),
+        (
+            "use.go",
+            "package m\nimport (`m/lib`; `strings`; . `math`)\nvar V = f()\nvar table = []any{Pi}\n\
+             func f() int { strings.Clone(``); return g() }\nfunc g() int { _ = lib.T{V: 1}; return 0 }\n",
+        ),
+    ]);
+    let verdict = run_both_ways(&config, &["darwin/arm64", "windows/arm64"]);
+    assert!(matches!(&verdict.diagnostics[..], [cycle] if cycle.code == Code::InvalidInitCycle));
 }
 
 #[test]

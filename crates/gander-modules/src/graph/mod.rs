@@ -25,6 +25,7 @@ mod wildcard;
 
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 
 pub use cgo::Generated;
 pub use package::{Embed, GoFile, ImportTarget, Imports, Package, PackageId, TestFunction, Variant};
@@ -190,6 +191,19 @@ impl Graph {
         let (package, files) = (self.package(id), &self.build.files);
         let directory = files.directory(&package.dir).ok()?;
         package.files.iter().map(|file| directory.source(file.path.file_name()?.to_str()?)?.digest(files)).collect()
+    }
+
+    /// The Go files of a directory that some of the `graphs` would select, but not all.
+    pub fn unevenly_selected(graphs: &[Arc<Graph>], dir: &Path, with_tests: bool) -> Vec<Arc<Path>> {
+        let Some(Ok(directory)) = graphs.first().map(|graph| graph.build.files.directory(dir)) else {
+            return Vec::new();
+        };
+        let selecting = |source| graphs.iter().filter(|graph| select::is_selected(&graph.build, source)).count();
+        let sources = directory.sources.iter().filter(|source| with_tests || !source.is_test());
+        sources
+            .filter(|source| (1..graphs.len()).contains(&selecting(source)))
+            .map(|source| source.path.clone())
+            .collect()
     }
 
     /// The Go files in the package's directory that neither it nor its tests have, with the reasons.

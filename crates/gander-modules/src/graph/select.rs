@@ -136,6 +136,10 @@ pub(super) fn has_package(build: &Build, directory: &Directory) -> bool {
     first_name(build, directory, false).or_else(|| first_name(build, directory, true)).is_some()
 }
 
+pub(super) fn is_selected(build: &Build, source: &Source) -> bool {
+    source.language == Language::Go && judge(build, source, false).is_ok()
+}
+
 /// Says why the directory has no files to compile.
 pub(super) fn why_empty(build: &Build, directory: &Directory) -> String {
     let what = match directory.has_go_files() {

@@ -71,6 +71,7 @@ impl Checker<'_> {
 
     /// A size, alignment or offset. It is constant unless it depends on a type parameter.
     fn measure(&mut self, x: Operand, bytes: Result<Option<i64>, Unsized>) -> Checked<Operand> {
+        self.m.note_specific();
         let mode = match bytes {
             Ok(Some(bytes)) => Mode::Constant(self.store(Value::Int(bytes))),
             Ok(None) => return Err(report!(self, x, TypeTooLarge, "{} is too large", x)),

@@ -88,11 +88,12 @@ impl<'a> Checker<'a> {
             };
             ty = instantiated;
         }
+        let mut signature = self.m.as_signature(ty).ok_or(Reported)?;
+        if self.job.is_none() && !signature.is_generic() {
+            return self.result(call, f, ty, signature);
+        }
         let mut args = Operands::new();
         let generic_args = self.arguments(call.args, &mut args);
-        self.context.has_effect = true;
-
-        let mut signature = self.m.as_signature(ty).ok_or(Reported)?;
         let mut passed = self.check_argument_count(call, signature, &args);
         if passed.is_ok() && (signature.is_generic() || !generic_args.is_empty()) {
             passed = self.infer_call(call, ty, given, &mut args, generic_args).map(|instantiated| ty = instantiated);
@@ -101,6 +102,13 @@ impl<'a> Checker<'a> {
         if passed.is_ok() {
             self.pass_arguments(call, signature, &args);
         }
+        self.result(call, f, ty, signature)
+    }
+
+    /// What a call of `f` gives. `ty` is its `signature`, with any type arguments put in.
+    #[inline(always)]
+    fn result(&mut self, call: Call, f: Operand, ty: TypeId, signature: &Signature) -> Checked<Operand> {
+        self.context.has_effect = true;
         let result = match signature.results() {
             [] => return Ok(Operand::new(Mode::NoValue, f.ty, call.expr)),
             [only] => self.require_complete(only.ty).map(|()| Operand::value(only.ty, call.expr))?,

@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::outline::{ConstSyntax, Declaration, Declared, FileName, FileOutline, Import, Outline, ParsedFile};
 use super::phases::stops_the_compiler;
+use super::portable;
 use super::signature::Receiver;
 use crate::model::{Imported, Members, Object, ObjectId, ObjectKind, PackageId, Place, World};
 
@@ -25,8 +26,13 @@ pub(crate) fn outline_on_demand(world: &World, package: PackageId) -> Members {
 pub(super) fn collect(world: &World, package: PackageId, files: Vec<Arc<ParsedFile>>) -> (Members, Outline) {
     let is_main = world.package(package).info.name == Symbol::MAIN;
     let partial = files.is_empty() || files.iter().any(|file| stops_the_compiler(&file.syntax));
-    let files: Vec<_> =
-        files.into_iter().zip(0..).map(|(file, index)| outline_file(world, package, file, index)).collect();
+    let specific = world.package(package).key.and_then(|key| world.loader.specific_files(key));
+    let specific = specific.filter(|paths| !paths.is_empty());
+    let outline_file = |(file, index): (Arc<ParsedFile>, u32)| FileOutline {
+        specific: specific.as_ref().is_some_and(|paths| file.options.cgo_generated || paths.contains(&file.path)),
+        ..outline_file(world, package, file, index)
+    };
+    let files: Vec<_> = files.into_iter().zip(0..).map(outline_file).collect();
     let count = files.iter().flat_map(|file| &file.parsed.syntax.decls).map(|decl| match decl.kind {
         Decl::Const(specs) | Decl::Var(specs) => specs.len(),
         Decl::Type(specs) => specs.len(),
@@ -40,6 +46,8 @@ pub(super) fn collect(world: &World, package: PackageId, files: Vec<Arc<ParsedFi
     let outline = Outline { files, declarations };
     bind_names(&mut members, is_main);
     bind_methods(&mut members, &outline);
+    members.varies = specific.is_some();
+    members.hides_unevenly = members.varies && portable::hides_unevenly(world, package, &members, &outline);
     (members, outline)
 }
 
@@ -49,12 +57,13 @@ fn outline_file(world: &World, package: PackageId, parsed: Arc<ParsedFile>, inde
         Decl::Import(specs) => &tree[specs],
         _ => &[],
     });
-    let imports: Vec<_> = specs.filter_map(|spec| import(world, package, &parsed, spec)).collect();
-    let mut scope = FxHashMap::default();
-    for (import, index) in imports.iter().zip(0..) {
-        for (name, object) in imported_names(world, import) {
-            scope.entry(name).or_insert(FileName { import: index, object });
+    let (mut imports, mut scope) = (Vec::new(), FxHashMap::default());
+    for spec in specs {
+        let Some(import) = import(world, package, &parsed, spec, imports.len() as u32) else { continue };
+        for (name, object) in imported_names(world, &import) {
+            scope.entry(name).or_insert(FileName { import: import.index, object });
         }
+        imports.push(import);
     }
     FileOutline {
         id: world.add_file(parsed.path.clone(), package),
@@ -62,12 +71,13 @@ fn outline_file(world: &World, package: PackageId, parsed: Arc<ParsedFile>, inde
         version: parsed.version(),
         parsed,
         check_bodies: true,
+        specific: false,
         imports,
         scope,
     }
 }
 
-fn import(world: &World, importer: PackageId, file: &ParsedFile, spec: &ImportSpec) -> Option<Import> {
+fn import(world: &World, importer: PackageId, file: &ParsedFile, spec: &ImportSpec, index: u32) -> Option<Import> {
     let path = unquote(&file.text[file.syntax.tree[spec.path?].span.range()]);
     let path = String::from_utf8_lossy(&path);
     let package = match world.loader.import(world.package(importer).key?, &path) {
@@ -80,7 +90,7 @@ fn import(world: &World, importer: PackageId, file: &ParsedFile, spec: &ImportSp
         (None, Some(package)) => world.package(package).info.name,
         (None, None) => Symbol::intern(path.trim_end_matches('/').rsplit('/').next()?),
     };
-    Some(Import { name, span: spec.span, package, used: AtomicBool::new(name == Symbol::INIT) })
+    Some(Import { index, name, span: spec.span, package, used: AtomicBool::new(name == Symbol::INIT) })
 }
 
 /// The names that an import adds to the file block.

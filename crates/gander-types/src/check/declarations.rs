@@ -48,12 +48,24 @@ pub(crate) fn declare_on_demand(m: &Model, id: ObjectId) {
 pub(crate) fn define_on_demand(m: &Model, id: ObjectId) {
     let Some(outline) = &m.members(id.package).outline else { return };
     if let (file, Declared::Type(spec)) = outline.declaration(id.index) {
-        Checker::new(m, id.package, file, None).define_type(m.object_type(id), &spec);
+        m.apart(file.specific, || Checker::new(m, id.package, file, None).define_type(m.object_type(id), &spec));
     }
 }
 
 impl Checker<'_> {
     fn package_level(&mut self, id: ObjectId, object: &Object, syntax: Declared) {
+        let (m, specific) = (self.m, self.file.specific);
+        match (self.job, syntax) {
+            (Some(job), Declared::Var { first, .. }) => {
+                // Of a portable one, only the type is wanted.
+                self.job = self.job.filter(|_| !job.is_portable(first));
+                job.for_owner(m, Some(first), specific, || self.declaration(id, object, syntax));
+            }
+            _ => _ = m.apart(specific, || self.declaration(id, object, syntax)),
+        }
+    }
+
+    fn declaration(&mut self, id: ObjectId, object: &Object, syntax: Declared) {
         self.context.subject = Some(Span::at(object.place.offset));
         match syntax {
             Declared::Const(syntax) => self.package_constant(id.index, object, syntax),
@@ -62,7 +74,7 @@ impl Checker<'_> {
                 self.package_variables(&self.members.objects[first as usize..][..count as usize], ty, value);
             }
             Declared::Type(spec) => {
-                let ty = object.ty.fill(self.new_type(&spec, Some(id)));
+                let ty = self.m.write(&object.ty, self.new_type(&spec, Some(id)));
                 if self.job.is_some() {
                     self.define_type(ty, &spec);
                 }
@@ -80,7 +92,7 @@ impl Checker<'_> {
         let name = Ident { name: object.name, start: object.place.offset };
         let (ty, constant) = self.constant_declaration(name, syntax, Some(object));
         object.value.get_or_init(|| self.value(constant));
-        object.ty.fill(ty);
+        self.m.write(&object.ty, ty);
         object.inert.store(references(self) == before, Ordering::Relaxed);
     }
 
@@ -134,7 +146,7 @@ impl Checker<'_> {
     fn package_variables(&mut self, objects: &[Object], written: Option<ExprId>, value: Option<ExprId>) {
         let declared = written.map(|ty| self.value_type(ty));
         if let Some(ty) = declared {
-            objects.iter().for_each(|object| _ = object.ty.fill(ty));
+            objects.iter().for_each(|object| _ = self.m.write(&object.ty, ty));
             if self.job.is_none() {
                 return;
             }
@@ -142,8 +154,8 @@ impl Checker<'_> {
         let mut vars: SmallVec<[_; 2]> =
             objects.iter().map(|object| Initialized { name: Some(object.name), ty: declared }).collect();
         self.initialize_declared(&mut vars, value);
-        for (object, var) in objects.iter().zip(vars) {
-            object.ty.fill(self.storable(var.ty));
+        for (object, var) in objects.iter().zip(vars).filter(|_| declared.is_none()) {
+            self.m.write(&object.ty, self.storable(var.ty));
         }
     }
 
@@ -197,7 +209,7 @@ impl Checker<'_> {
             );
             rhs = TypeId::INVALID;
         }
-        named.rhs.fill(rhs);
+        self.m.write(&named.rhs, rhs);
         if let Some(id) = named.object.filter(|id| !self.members.methods(id.index).is_empty()) {
             self.defer(Deferred::Methods(id));
         }
@@ -205,14 +217,17 @@ impl Checker<'_> {
 
     fn function(&mut self, index: u32, object: &Object, func: &FuncDecl) {
         let (signature, type_params) = self.declared_signature(ObjectId { package: self.package, index }, func);
-        let signature = object.ty.fill(signature);
-        if let Some(job) = self.job.filter(|_| self.file.check_bodies && !matches!(func.body, ast::Body::Missing)) {
+        let signature = self.m.write(&object.ty, signature);
+        if let Some(job) = self.job.filter(|job| self.file.check_bodies && !job.is_portable(index))
+            && !matches!(func.body, ast::Body::Missing)
+        {
             let body = Body {
                 file: self.file.index,
                 syntax: func.body,
                 signature,
                 owner: Some(index),
                 iota: None,
+                specific: self.m.is_specific(),
                 type_params,
             };
             job.bodies.borrow_mut().push(body);

@@ -30,8 +30,9 @@ pub(super) enum Deferred {
 
 /// Runs the checks that package-level declarations have left.
 pub(super) fn drain(m: &Model, job: &Job) {
-    for (file, check) in job.deferred.take() {
-        Checker::new(m, job.package, &job.outline.files[file as usize], None).run(check);
+    for (file, owner, check) in job.deferred.take() {
+        let file = &job.outline.files[file as usize];
+        job.for_owner(m, owner, false, || Checker::new(m, job.package, file, None).run(check));
     }
 }
 
@@ -40,7 +41,7 @@ impl Checker<'_> {
     pub(super) fn defer(&mut self, check: Deferred) {
         match self.job {
             Some(job) if job.declaring || self.context.in_local_type => {
-                job.deferred.borrow_mut().push((self.file.index, check))
+                job.deferred.borrow_mut().push((self.file.index, self.owner, check))
             }
             Some(_) => self.run(check),
             None => {}
@@ -50,7 +51,7 @@ impl Checker<'_> {
     /// Runs the checks from position `first` of the queue on.
     pub(super) fn run_deferred(&mut self, first: usize) {
         let checks = self.job.map(|job| job.deferred.borrow_mut().split_off(first));
-        checks.into_iter().flatten().for_each(|(_, check)| self.run(check));
+        checks.into_iter().flatten().for_each(|(_, _, check)| self.run(check));
     }
 
     fn run(&mut self, check: Deferred) {

@@ -306,7 +306,8 @@ impl Checker<'_> {
                     .filter(|local| local.kind == LocalKind::Type && self.m.is_param(local.ty));
                 let (file, syntax, owner, iota) =
                     (self.file.index, ast::Body::Parsed(block), self.owner, self.context.iota);
-                let body = Body { file, syntax, signature, owner, iota, type_params: type_params.copied().collect() };
+                let (specific, type_params) = (self.m.is_specific(), type_params.copied().collect());
+                let body = Body { file, syntax, signature, owner, iota, specific, type_params };
                 match job.declaring {
                     true => job.bodies.borrow_mut().extend(self.file.check_bodies.then_some(body)),
                     false => self.waiting.push(body),

@@ -41,6 +41,8 @@ impl Checker<'_> {
                 && self.m.is_open(arg)
                 && self.m.as_param(param).is_some_and(|param| param.package == self.package)
             {
+                // It is made of this platform's types, so the others have to find it for themselves.
+                self.m.note_specific();
                 let at = (self.file.id, self.argument_span(written, index));
                 job.findings.borrow_mut().instantiations.push(Instantiation { param, arg, at });
             }

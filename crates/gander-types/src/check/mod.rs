@@ -42,6 +42,7 @@ mod operand;
 mod operators;
 mod outline;
 mod phases;
+mod portable;
 mod range;
 mod record;
 mod report;
@@ -67,7 +68,8 @@ pub(crate) use job::Job;
 pub(crate) use operand::Operand;
 pub(crate) use outline::Outline;
 pub use outline::ParsedFile;
-pub use phases::{Build, PackageCheck, Report};
+pub use phases::{Build, PackageCheck, Plan, Report, Sharing};
+pub use portable::Portable;
 use rustc_hash::FxHashMap;
 
 use crate::model::{Members, Model, PackageId, Place, Signature, TypeId};

@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering;
 use gander_syntax::Symbol;
 use gander_syntax::ast::{ExprId, Ident};
 
+use super::job::Qualified;
 use super::operand::{Constant, Mode};
 use super::outline::Import;
 use super::scope::LocalKind;
@@ -123,9 +124,10 @@ impl<'a> Checker<'a> {
         let is_final = |job: &Job, id: ObjectId| {
             !job.declaring || id.package != self.package || job.path.borrow().position(id.index).is_none()
         };
-        if let (Some(job), Denoted::Object(id, object, _)) = (self.job, denoted)
+        if let (Some(job), Denoted::Object(id, object, None)) = (self.job, denoted)
             && !self.recording
             && name != Symbol::IOTA
+            && !object.ty.is_marked()
             && !matches!(x.mode, Mode::Constant(Constant::Stored(_)))
             && is_final(job, id)
         {
@@ -147,7 +149,9 @@ impl<'a> Checker<'a> {
         match denoted {
             Denoted::Local(index) => self.local(expr, index),
             Denoted::Object(id, object, import) => {
-                import.inspect(|import| import.mark_used());
+                if let Some(import) = import {
+                    self.note_imported(import, object.name);
+                }
                 self.object(expr, self.tree[expr].span.start, id, object)
             }
             Denoted::Package(import) => {
@@ -174,7 +178,7 @@ impl<'a> Checker<'a> {
 
     /// A package-level or predeclared object, whose name stands at `offset`.
     pub(super) fn object(&mut self, expr: ExprId, offset: u32, id: ObjectId, object: &Object) -> Checked<Operand> {
-        let ty = object.ty.get().unwrap_or_else(|| self.m.object_type(id));
+        let ty = self.m.read(&object.ty).unwrap_or_else(|| self.m.object_type(id));
         self.record_object_use(offset, id, object, ty);
         let mode = match object.kind {
             ObjectKind::Type => {
@@ -278,9 +282,18 @@ impl<'a> Checker<'a> {
         Err(report!(self, expr, NotAType, "{} ({}) is not a type", name, what))
     }
 
+    #[inline]
+    fn note_imported(&self, import: &Import, name: Symbol) {
+        import.mark_used();
+        if let Some(job) = self.job {
+            let name = Qualified { owner: self.owner, file: self.file.index, import: import.index, name };
+            job.findings.borrow_mut().qualified.push(name);
+        }
+    }
+
     /// Spec: <https://go.dev/ref/spec#Qualified_identifiers>
     pub(super) fn qualified(&mut self, expr: ExprId, base: ExprId, import: &Import, member: Ident) -> Checked<Operand> {
-        import.mark_used();
+        self.note_imported(import, member.name);
         self.record_package_use(base, import);
         let package = import.package.ok_or(Reported)?;
         let members = self.m.members(package);
@@ -308,7 +321,6 @@ impl<'a> Checker<'a> {
                 self.m.package(package).info.name
             );
         }
-        self.job.inspect(|job| job.findings.borrow_mut().imported.push(ObjectId { package, index }));
         self.object(expr, member.start, ObjectId { package, index }, &members.objects[index as usize])
     }
 
@@ -339,7 +351,7 @@ impl<'a> Checker<'a> {
 
 impl Import {
     #[inline]
-    fn mark_used(&self) {
+    pub(super) fn mark_used(&self) {
         // Writing only once keeps threads from fighting over the cache line.
         if !self.used.load(Ordering::Relaxed) {
             self.used.store(true, Ordering::Relaxed);

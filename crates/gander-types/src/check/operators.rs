@@ -68,7 +68,7 @@ impl Checker<'_> {
             Some(value) => {
                 let unsigned = self.m.basic(x.ty).filter(|basic| basic.is(Class::UNSIGNED));
                 self.constant_result(
-                    Value::unary(op, &value, unsigned.map_or(0, |basic| self.m.target.bits(basic))),
+                    Value::unary(op, &value, unsigned.map_or(0, |basic| self.m.bits(basic))),
                     x.ty,
                     expr,
                 )

@@ -53,12 +53,16 @@ pub(super) struct FileOutline {
     pub version: u32,
     pub parsed: Arc<ParsedFile>,
     pub check_bodies: bool,
+    /// Whether some of the platforms that are checked together lack it.
+    pub specific: bool,
     pub imports: Vec<Import>,
     /// The file block.
     pub scope: FxHashMap<Symbol, FileName>,
 }
 
 pub(super) struct Import {
+    /// Among the file's imports.
+    pub index: u32,
     pub name: Symbol,
     pub span: Span,
     /// Absent if the import failed.

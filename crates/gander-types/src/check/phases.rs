@@ -10,6 +10,7 @@ use gander_syntax::{File, Options, Symbol, SyntaxError, SyntaxErrorKind, Tree, p
 use super::cycles::{self, Path};
 use super::job::{Body, Findings, Job};
 use super::outline::{Declared, FileOutline, Outline, ParsedFile};
+use super::portable::Portable;
 use super::validate::validate;
 use super::{Checker, collect, declare_in_order, deferred, init_order, instantiation_cycles, late, record};
 use crate::facts::PackageFacts;
@@ -21,9 +22,29 @@ pub struct PackageCheck {
     package: PackageId,
     outline: Outline,
     recording: bool,
+    learning: bool,
     bodies: Vec<Body>,
     path: Path,
     findings: Findings,
+}
+
+/// How to go about checking a package.
+#[derive(Clone, Copy)]
+pub struct Plan<'a> {
+    /// Whether to keep facts.
+    pub recording: bool,
+    /// Can leave out the bodies of files that the caller knows to be in order.
+    pub check_bodies: &'a dyn Fn(&ParsedFile) -> bool,
+    pub sharing: Sharing<'a>,
+}
+
+/// How the check of a package bears on its checks for other platforms.
+#[derive(Clone, Copy)]
+pub enum Sharing<'a> {
+    None,
+    /// If there is no error, find out what is [`Report::portable`].
+    Learn,
+    Reuse(&'a Portable),
 }
 
 /// What the go command would do with a package, as far as that makes more things errors.
@@ -41,10 +62,11 @@ pub struct Report {
     /// Errors that only echo another one, for use if no other is known.
     pub echoes: Vec<Diagnostic>,
     pub files: Vec<(FileId, Arc<ParsedFile>)>,
-    /// The objects of other packages that it names, with repeats. It can notice nothing else of those
+    /// The names of other packages that it has, with repeats. It can notice nothing else of those
     /// packages that these do not lead to, unless it has one in `dot_imports`.
-    pub imported: Vec<ObjectId>,
+    pub imported: Vec<(PackageId, Symbol)>,
     pub dot_imports: Vec<PackageId>,
+    pub portable: Option<Portable>,
     /// Its lists are not sorted yet.
     pub facts: Option<PackageFacts>,
 }
@@ -52,31 +74,32 @@ pub struct Report {
 impl PackageCheck {
     /// Collects the package's objects and resolves their declarations. Packages that import this one
     /// can be checked from then on; nothing may have looked into it before.
-    ///
-    /// `check_bodies` can leave out the bodies of files that the caller knows to be in order.
-    pub fn declare(
-        world: &World,
-        package: PackageId,
-        files: Vec<Arc<ParsedFile>>,
-        recording: bool,
-        check_bodies: impl Fn(&ParsedFile) -> bool,
-    ) -> Self {
+    pub fn declare(world: &World, package: PackageId, files: Vec<Arc<ParsedFile>>, plan: Plan) -> Self {
+        let Plan { recording, check_bodies, sharing } = plan;
         let (members, mut outline) = collect::collect(world, package, files);
         outline.files.iter_mut().for_each(|file| file.check_bodies = check_bodies(&file.parsed));
         assert!(world.package(package).members.set(members).is_ok(), "a package is declared before it is imported");
 
         let path = Path::new(outline.declarations.len());
-        let job = Job { declaring: true, ..Job::new(package, &outline, recording, path) };
+        let mut job = Job { declaring: true, ..Job::new(package, &outline, recording, path) };
+        validate(&Model::for_job(world, &job), &job);
+        // After a clash with a dot import, names mean something else.
+        if let Sharing::Reuse(portable) = sharing
+            && job.findings.get_mut().diagnostics.is_empty()
+        {
+            job.portable = Some(portable);
+            portable.replay(&outline, job.findings.get_mut());
+        }
         {
             let m = &Model::for_job(world, &job);
-            validate(m, &job);
             cycles::find_renaming_cycles(m, &job);
             resolve_declarations(m, &job);
             deferred::drain(m, &job);
             record::record_objects(m, &job);
         }
         let (bodies, path, findings) = (job.bodies.take(), job.path.take(), job.findings.take());
-        PackageCheck { package, outline, recording, bodies, path, findings }
+        let learning = matches!(sharing, Sharing::Learn);
+        PackageCheck { package, outline, recording, learning, bodies, path, findings }
     }
 
     /// Whether the declarations are in error.
@@ -124,16 +147,21 @@ impl PackageCheck {
             };
             let mut checker = Checker::new(m, self.package, file, body.owner);
             checker.tree = tree;
-            checker.outermost_body(body, block);
+            if job.for_owner(m, body.owner, body.specific, || checker.outermost_body(body, block)) && self.learning {
+                // A later body must not come by the same answers unnoticed.
+                job.path.replace(self.path.for_bodies());
+                job.cycle_search.take();
+            }
         }
         job.findings.take()
     }
 
     /// Takes the findings of all batches, in order, and runs the checks that need them all.
     pub fn finish(self, world: &World, batches: impl IntoIterator<Item = Findings>, build: Build) -> Report {
-        let PackageCheck { package, outline, recording, mut findings, .. } = self;
+        let PackageCheck { package, outline, recording, learning, mut findings, .. } = self;
         batches.into_iter().for_each(|batch| findings.append(batch));
         let (mut diagnostics, stopped) = syntax_errors(&outline, &findings.malformed);
+        let references = learning.then(|| findings.references.clone());
 
         let job = Job { findings: findings.into(), ..Job::new(package, &outline, recording, Path::default()) };
         let order = {
@@ -147,6 +175,10 @@ impl PackageCheck {
             order
         };
         let findings = job.findings.take();
+        let is_clean = diagnostics.is_empty() && findings.diagnostics.is_empty() && findings.late.is_empty();
+        let portable = references.filter(|_| is_clean).map(|references| Portable::new(&outline, &findings, references));
+        let imported =
+            findings.qualified.iter().filter_map(|used| Some((used.import(&outline).package?, used.name))).collect();
         let (mut echoes, mut errors): (Vec<_>, _) =
             findings.diagnostics.into_iter().partition(|error| error.message.echoes);
         if !stopped {
@@ -164,7 +196,8 @@ impl PackageCheck {
         Report {
             diagnostics,
             echoes,
-            imported: findings.imported,
+            imported,
+            portable,
             dot_imports,
             facts,
             files: outline.files.into_iter().map(|file| (file.id, file.parsed)).collect(),

@@ -219,7 +219,7 @@ impl Checker<'_> {
         self.context.in_type_params = true;
         for group in Field::groups(fields) {
             let constraint = self.constraint(group[0].ty);
-            params.by_ref().take(group.len()).for_each(|param| _ = param.constraint.fill(constraint));
+            params.by_ref().take(group.len()).for_each(|param| _ = m.write(&param.constraint, constraint));
         }
         self.context.in_type_params = false;
     }

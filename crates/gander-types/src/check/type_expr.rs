@@ -37,7 +37,11 @@ impl Checker<'_> {
     #[inline]
     pub(super) fn require_value_type(&mut self, expr: ExprId, ty: TypeId) {
         let cannot_be_constraint = |under| !matches!(self.m.get(under), Type::Interface(_));
-        if !ty.is_basic() && ty != TypeId::ERROR && !self.m.known_under(ty).is_some_and(cannot_be_constraint) {
+        if !ty.is_basic()
+            && ty != TypeId::ERROR
+            && self.job.is_some()
+            && !self.m.known_under(ty).is_some_and(cannot_be_constraint)
+        {
             self.defer(Deferred::ValueType(expr, ty));
         }
     }

@@ -61,7 +61,7 @@ impl Checker<'_> {
     }
 
     fn validate_imports(&self) {
-        for (import, index) in self.file.imports.iter().zip(0..) {
+        for import in &self.file.imports {
             self.record_import(import);
             if import.name == Symbol::INIT {
                 report!(self, import.span, InvalidInitDecl, "cannot import package as init - init must be a func");
@@ -69,7 +69,7 @@ impl Checker<'_> {
             for (name, object) in imported_names(self.m, import) {
                 let bound = self.file.scope[&name];
                 let place = self.file_name_place(bound);
-                if bound.import != index {
+                if bound.import != import.index {
                     report!(self, import.span, DuplicateDecl, "{} redeclared in this block", name);
                     self.note_other_declaration(name, place);
                 } else if let Some(clash) = self.members.find(name) {

@@ -174,11 +174,16 @@ impl<'w> Model<'w> {
 
     /// A member that `ty` has without promotion.
     fn own_member(&self, ty: TypeId, wanted: Wanted) -> Option<Result<Member, Missing>> {
-        if let Type::Named(named) = self.actual(ty)
-            && let Some(method) = self.declared_method(named, wanted)
-        {
-            return Some(Ok(method));
+        let Type::Named(named) = self.actual(ty) else { return self.underlying_member(ty, wanted) };
+        let found = self.declared_method(named, wanted).map(Ok).or_else(|| self.underlying_member(ty, wanted));
+        // A file of another platform may declare it as a method.
+        if found.is_none() && self.members(named.package).varies {
+            self.note_specific();
         }
+        found
+    }
+
+    fn underlying_member(&self, ty: TypeId, wanted: Wanted) -> Option<Result<Member, Missing>> {
         let member = |kind, name, package, place, ty, index: usize| {
             Ok(Member { kind, name, package, place, ty, index: index as u32, promoted: false, indirect: false })
         };

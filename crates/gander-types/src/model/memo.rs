@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use gander_syntax::Symbol;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Layout, Member, PackageId, TypeId, Unsized};
+use super::{Basis, Layout, Member, PackageId, TypeId, Unsized};
 
 #[derive(Default)]
 pub(super) struct Memo {
@@ -15,7 +15,7 @@ pub(super) struct Memo {
     pub implemented: Cache<(TypeId, TypeId), ()>,
     /// Structs that are comparable.
     pub comparable: Cache<TypeId, ()>,
-    pub layouts: FxHashMap<TypeId, Result<Layout, Unsized>>,
+    pub layouts: FxHashMap<TypeId, (Result<Layout, Unsized>, Basis)>,
 }
 
 /// Memos that no thread is using.

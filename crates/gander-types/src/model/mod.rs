@@ -13,6 +13,7 @@ mod implements;
 mod lookup;
 mod memo;
 mod package;
+mod platform;
 mod predicates;
 mod relations;
 mod sizes;
@@ -34,6 +35,7 @@ pub use lookup::{Member, MemberKind, Missing};
 pub use package::{
     FileId, Imported, Loader, Members, Object, ObjectId, ObjectKind, Package, PackageId, PackageInfo, Place,
 };
+use platform::Basis;
 pub(crate) use relations::Mismatch;
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use sizes::{Layout, Target, Unsized};
@@ -60,6 +62,8 @@ pub struct Model<'w> {
     pub(crate) provisional: RefCell<FxHashMap<ObjectId, TypeId>>,
     /// Counts answers given about unfinished types. Nothing that rests on one may be remembered.
     guesses: Cell<u32>,
+    /// Whether the work at hand has had an answer that could be different on another platform.
+    specific: Cell<bool>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -81,6 +85,7 @@ impl<'w> Model<'w> {
             underway: RefCell::default(),
             provisional: RefCell::default(),
             guesses: Cell::new(0),
+            specific: Cell::new(false),
         }
     }
 
@@ -98,7 +103,7 @@ impl<'w> Model<'w> {
     /// The type of a package-level object or method.
     #[inline]
     pub fn object_type(&self, id: ObjectId) -> TypeId {
-        self.world.object(id).ty.get().unwrap_or_else(|| self.declare(id))
+        self.read(&self.world.object(id).ty).unwrap_or_else(|| self.declare(id))
     }
 
     fn declare(&self, id: ObjectId) -> TypeId {
@@ -108,7 +113,7 @@ impl<'w> Model<'w> {
             self.once(Task::Declare(id), || check::declare_on_demand(self, id));
         }
         let object = self.world.object(id);
-        object.ty.get().unwrap_or_else(|| {
+        self.read(&object.ty).unwrap_or_else(|| {
             self.guess();
             let unknown = if object.kind.is_function() { TypeId::EMPTY_FUNC } else { TypeId::INVALID };
             self.provisional.borrow().get(&id).copied().unwrap_or(unknown)
@@ -117,11 +122,11 @@ impl<'w> Model<'w> {
 
     /// Reads a slot of a type's declaration: its right-hand side or a constraint.
     fn defined(&self, slot: &Slot, owner: Option<ObjectId>) -> Option<TypeId> {
-        slot.get().or_else(|| {
+        self.read(slot).or_else(|| {
             if let Some(owner) = owner.filter(|owner| !self.is_checking(owner.package)) {
                 self.once(Task::Define(owner), || check::define_on_demand(self, owner));
             }
-            slot.get().or_else(|| {
+            self.read(slot).or_else(|| {
                 self.guess();
                 None
             })
@@ -146,26 +151,26 @@ impl<'w> Model<'w> {
         self.guesses.set(self.guesses.get().wrapping_add(1));
     }
 
-    /// Runs `work`, and says whether its result is final.
+    /// Runs `work`, and says whether its result is final, and the same on every platform.
     fn certainly<T>(&self, work: impl FnOnce() -> T) -> (T, bool) {
-        let before = self.guesses.get();
-        let result = work();
-        (result, self.guesses.get() == before)
+        let (result, basis) = self.basis_of(work);
+        (result, basis == Basis::Portable)
     }
 
     /// What stands on the right of a type declaration, with any type arguments put in.
     /// `None` while that declaration is being resolved.
     pub fn right_side(&self, named: &Named) -> Option<TypeId> {
         let Some(origin) = named.origin else { return self.defined(&named.rhs, named.object) };
-        if let Some(known) = named.rhs.get() {
+        if let Some(known) = self.read(&named.rhs) {
             return Some(known);
         }
-        let generic = self.right_side(self.named(origin)?)?;
+        let (generic, specific) = self.apart(false, || self.right_side(self.named(origin)?));
         let expanded = match named.params.len() == named.args.len() {
-            true => self.substitute(generic, Substitution::new(&named.params, &named.args)),
-            false => TypeId::INVALID,
+            true => self.substitute(generic?, Substitution::new(&named.params, &named.args)),
+            false => generic.and(Some(TypeId::INVALID))?,
         };
-        Some(named.rhs.fill(expanded))
+        named.rhs.fill_marked(expanded, specific);
+        self.read(&named.rhs)
     }
 
     /// The declaration of a defined type or alias, without looking through aliases.
@@ -180,11 +185,12 @@ impl<'w> Model<'w> {
     #[inline]
     pub fn unalias(&self, ty: TypeId) -> TypeId {
         match self.get(ty) {
-            Type::Alias(alias) => alias.actual.get().unwrap_or_else(|| self.resolve_alias(ty, alias)),
+            Type::Alias(alias) => alias.actual.get_unmarked().unwrap_or_else(|| self.resolve_alias(ty, alias)),
             _ => ty,
         }
     }
 
+    #[inline(never)]
     fn resolve_alias(&self, ty: TypeId, alias: &Named) -> TypeId {
         self.follow(ty, alias, &alias.actual, |rhs| self.unalias(rhs))
     }
@@ -192,7 +198,7 @@ impl<'w> Model<'w> {
     /// The underlying type. Unlike in the specification, a type parameter is its own.
     ///
     /// Spec: <https://go.dev/ref/spec#Underlying_types>
-    #[inline]
+    #[inline(always)]
     pub fn under(&self, ty: TypeId) -> TypeId {
         if ty.is_basic() {
             return ty;
@@ -200,7 +206,7 @@ impl<'w> Model<'w> {
         let entry = self.world.entry(ty);
         match &entry.ty {
             Type::Named(named) | Type::Alias(named) => {
-                entry.under.get().unwrap_or_else(|| self.resolve_under(ty, named, &entry.under))
+                entry.under.get_unmarked().unwrap_or_else(|| self.resolve_under(ty, named, &entry.under))
             }
             _ => ty,
         }
@@ -213,16 +219,10 @@ impl<'w> Model<'w> {
 
     /// Takes one step along a chain of type declarations, leaving the rest to `next`.
     fn follow(&self, ty: TypeId, named: &Named, slot: &Slot, next: impl FnOnce(TypeId) -> TypeId) -> TypeId {
-        let Some(rhs) = self.right_side(named) else { return TypeId::INVALID };
-        if self.named(rhs).is_none() {
-            return slot.fill(rhs);
-        }
         // Keyed by the generic type: its instances could go on differing for ever.
-        let task = Task::Underlying(named.origin.filter(|_| !self.is_alias(ty)).unwrap_or(ty));
-        match self.certainly(|| self.once(task, || next(rhs)).unwrap_or(TypeId::INVALID)) {
-            (end, true) => slot.fill(end),
-            (end, false) => end,
-        }
+        let task = || Task::Underlying(named.origin.filter(|_| !self.is_alias(ty)).unwrap_or(ty));
+        let end = |rhs| if self.named(rhs).is_none() { Some(rhs) } else { self.once(task(), || next(rhs)) };
+        self.read_or_find(slot, || self.right_side(named).and_then(end).unwrap_or(TypeId::INVALID))
     }
 
     pub fn is_alias(&self, ty: TypeId) -> bool {
@@ -231,11 +231,11 @@ impl<'w> Model<'w> {
 
     /// The underlying type, if it has been worked out already.
     pub(crate) fn known_under(&self, ty: TypeId) -> Option<TypeId> {
-        if self.named(ty).is_some() { self.world.entry(ty).under.get() } else { Some(ty) }
+        if self.named(ty).is_some() { self.read(&self.world.entry(ty).under) } else { Some(ty) }
     }
 
     /// The structure of the underlying type.
-    #[inline]
+    #[inline(always)]
     pub fn shape(&self, ty: TypeId) -> &'w Type {
         self.get(self.under(ty))
     }

@@ -1,5 +1,6 @@
 //! Packages and the objects that they declare.
 
+use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
@@ -25,6 +26,10 @@ pub trait Loader: Send + Sync {
     fn imports(&self, key: u32) -> Vec<u32>;
     /// How many different files these `//go:embed` patterns of package `key` match.
     fn embedded_files(&self, key: u32, patterns: &[String]) -> usize;
+    /// If several platforms are checked together: the files that package `key` has on some, but not on all.
+    fn specific_files(&self, _key: u32) -> Option<Arc<FxHashSet<Arc<Path>>>> {
+        None
+    }
 }
 
 pub enum Imported {
@@ -90,6 +95,10 @@ pub struct Members {
     pub(crate) api: OnceLock<FxHashSet<u32>>,
     /// Syntax errors may have hidden some declarations.
     pub(crate) partial: bool,
+    /// Whether it has other files on some of the platforms that are checked together.
+    pub(crate) varies: bool,
+    /// Whether it may give a predeclared name another meaning on only some of those platforms.
+    pub hides_unevenly: bool,
     /// Kept for a package that is resolved on demand.
     pub(crate) outline: Option<Outline>,
 }

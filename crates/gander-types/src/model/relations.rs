@@ -149,7 +149,7 @@ impl Model<'_> {
             _ if basic.is(Class::INTEGER) => known(value.to_int()).filter(|value| match value.as_i64() {
                 Some(small) => self.holds_integer(basic.id(), small),
                 None if basic.id().is_untyped() => true,
-                None => basic.is(Class::UNSIGNED) && self.target.bits(basic) == 64 && value.as_u64().is_some(),
+                None => basic.is(Class::UNSIGNED) && self.bits(basic) == 64 && value.as_u64().is_some(),
             }),
             Basic::Float32 => known(value.to_float())?.round_f32(),
             Basic::Float64 => known(value.to_float())?.round_f64(),
@@ -166,7 +166,11 @@ impl Model<'_> {
     /// Whether `ty` is an integer type that has the value `n`.
     #[inline(always)]
     pub(crate) fn holds_integer(&self, ty: TypeId, n: i64) -> bool {
-        self.integer_ranges.get(self.under(ty).index()).is_some_and(|&(least, most)| least <= n && n <= most)
+        let under = self.under(ty);
+        if i32::try_from(n).is_err() {
+            self.note_width_of(under);
+        }
+        self.integer_ranges.get(under.index()).is_some_and(|&(least, most)| least <= n && n <= most)
     }
 
     /// Whether a value of type `v` that is not constant can be converted to `t`.

@@ -1,6 +1,6 @@
 //! Sizes and alignments, as the compiler lays values out.
 
-use super::{Basic, Class, Model, Struct, Task, Type, TypeId};
+use super::{Basic, Basis, Class, Model, Struct, Task, Type, TypeId};
 
 /// What the checker needs to know about the architecture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -64,6 +64,18 @@ fn align_up(offset: i64, align: i64) -> Option<i64> {
 }
 
 impl Model<'_> {
+    /// Whether a value of type `ty` takes more than `limit` bytes.
+    pub(crate) fn exceeds(&self, ty: TypeId, limit: i64) -> bool {
+        let Ok(layout) = self.layout(ty) else { return false };
+        // On another platform it is at most twice as large, and the limit no lower than this.
+        if layout.size.is_none_or(|size| size > limit.min(1 << 30) / 2) {
+            self.note_specific();
+        }
+        layout.size.is_none_or(|size| size > limit)
+    }
+
+    /// A rule that goes by the size or the alignment must note that it is specific to the platform.
+    ///
     /// Spec: <https://go.dev/ref/spec#Size_and_alignment_guarantees>
     pub fn layout(&self, ty: TypeId) -> Result<Layout, Unsized> {
         let word = i64::from(self.target.word);
@@ -85,15 +97,16 @@ impl Model<'_> {
     }
 
     fn remembered_layout(&self, ty: TypeId) -> Result<Layout, Unsized> {
-        if let Some(&known) = self.memo.borrow().layouts.get(&ty) {
+        if let Some(&(known, basis)) = self.memo.borrow().layouts.get(&ty) {
+            self.recall(basis);
             return known;
         }
         let compute = || self.once(Task::Layout(ty), || self.composite_layout(ty));
-        let (layout, certain) = self.certainly(|| if self.is_endless(ty) { None } else { compute() });
+        let (layout, basis) = self.basis_of(|| if self.is_endless(ty) { None } else { compute() });
         // A type that contains itself has been reported; without a size it causes no more errors.
         let layout = layout.unwrap_or(Err(Unsized));
-        if certain {
-            self.memo.borrow_mut().layouts.insert(ty, layout);
+        if basis != Basis::Guess {
+            self.memo.borrow_mut().layouts.insert(ty, (layout, basis));
         }
         layout
     }

@@ -8,7 +8,7 @@ use std::cmp::Ordering;
 use gander_syntax::Symbol;
 use rustc_hash::FxHashMap;
 
-use super::{Interface, Method, Model, PackageId, Task, Term, Type, TypeId, World};
+use super::{Basis, Interface, Method, Model, PackageId, Task, Term, Type, TypeId, World};
 
 /// The most terms that the compiler accepts in a union.
 pub(crate) const MAX_TERMS: usize = 100;
@@ -85,7 +85,9 @@ impl<'w> Model<'w> {
     pub fn type_set(&self, ty: TypeId) -> Cow<'w, TypeSet> {
         let id = self.interface_of(ty);
         let Type::Interface(interface) = self.get(id) else { return Cow::default() };
-        interface.set.get().map_or_else(|| self.find_type_set(id, interface), Cow::Borrowed)
+        let Some((set, basis)) = interface.set.get() else { return self.find_type_set(id, interface) };
+        self.recall(*basis);
+        Cow::Borrowed(set)
     }
 
     /// The underlying type of `ty`; for a type parameter, its constraint as an interface.
@@ -93,20 +95,17 @@ impl<'w> Model<'w> {
     pub(crate) fn interface_of(&self, ty: TypeId) -> TypeId {
         let under = self.under(ty);
         let Type::Param(param) = self.get(under) else { return under };
-        param.interface.get().unwrap_or_else(|| {
-            let (constraint, certain) = self.certainly(|| self.under(self.constraint(param)));
-            let interface = match self.get(constraint) {
-                Type::Interface(_) => constraint,
-                _ if constraint == TypeId::INVALID || self.is_param(constraint) => TypeId::EMPTY_INTERFACE,
-                _ => self.add_interface(Interface::new(Vec::new(), vec![self.constraint(param)], true)),
-            };
-            if certain { param.interface.fill(interface) } else { interface }
-        })
+        let find = || match self.under(self.constraint(param)) {
+            constraint if matches!(self.get(constraint), Type::Interface(_)) => constraint,
+            constraint if constraint == TypeId::INVALID || self.is_param(constraint) => TypeId::EMPTY_INTERFACE,
+            _ => self.add_interface(Interface::new(Vec::new(), vec![self.constraint(param)], true)),
+        };
+        self.read_or_find(&param.interface, find)
     }
 
     fn find_type_set(&self, id: TypeId, interface: &'w Interface) -> Cow<'w, TypeSet> {
-        match self.certainly(|| self.once(Task::TypeSet(id), || self.intersect_elements(interface, &mut |_| {}))) {
-            (Some(set), true) => Cow::Borrowed(interface.set.get_or_init(|| set)),
+        match self.basis_of(|| self.once(Task::TypeSet(id), || self.intersect_elements(interface, &mut |_| {}))) {
+            (Some(set), basis) if basis != Basis::Guess => Cow::Borrowed(&interface.set.get_or_init(|| (set, basis)).0),
             (set, _) => Cow::Owned(set.unwrap_or_default()),
         }
     }

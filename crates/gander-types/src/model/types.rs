@@ -13,6 +13,7 @@ use gander_syntax::ast::ChanDir;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::platform::Basis;
 use super::{Basic, ObjectId, PackageId, Place, TypeSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -20,7 +21,8 @@ pub struct TypeId(NonZeroU32);
 
 impl TypeId {
     pub(super) const fn at(index: usize) -> TypeId {
-        TypeId(NonZeroU32::new(index as u32 + 1).expect("fewer than 2^32 types"))
+        assert!(index + 1 < MARK as usize, "too many types");
+        TypeId(NonZeroU32::MIN.saturating_add(index as u32))
     }
 
     #[inline]
@@ -33,6 +35,9 @@ impl TypeId {
 #[derive(Debug, Default)]
 pub(crate) struct Slot(AtomicU32);
 
+/// Set beside a type that could be another on another platform.
+const MARK: u32 = 1 << 31;
+
 impl Slot {
     pub fn with(ty: TypeId) -> Slot {
         Slot(AtomicU32::new(ty.0.get()))
@@ -40,13 +45,30 @@ impl Slot {
 
     #[inline]
     pub fn get(&self) -> Option<TypeId> {
-        NonZeroU32::new(self.0.load(Ordering::Acquire)).map(TypeId)
+        NonZeroU32::new(self.0.load(Ordering::Acquire) & !MARK).map(TypeId)
+    }
+
+    #[inline(always)]
+    pub fn get_unmarked(&self) -> Option<TypeId> {
+        NonZeroU32::new(self.0.load(Ordering::Acquire)).filter(|bits| bits.get() < MARK).map(TypeId)
+    }
+
+    pub fn is_marked(&self) -> bool {
+        self.0.load(Ordering::Acquire) & MARK != 0
     }
 
     /// Stores `ty` if the slot is empty, and returns what it holds then.
     pub fn fill(&self, ty: TypeId) -> TypeId {
-        let earlier = self.0.compare_exchange(0, ty.0.get(), Ordering::AcqRel, Ordering::Acquire).err();
-        earlier.and_then(NonZeroU32::new).map_or(ty, TypeId)
+        self.fill_marked(ty, false)
+    }
+
+    /// The mark is set even if the slot was full.
+    pub fn fill_marked(&self, ty: TypeId, marked: bool) -> TypeId {
+        let mark = if marked { MARK } else { 0 };
+        match self.0.compare_exchange(0, ty.0.get() | mark, Ordering::AcqRel, Ordering::Acquire) {
+            Ok(_) => ty,
+            Err(_) => NonZeroU32::new(self.0.fetch_or(mark, Ordering::AcqRel) & !MARK).map_or(ty, TypeId),
+        }
     }
 
     /// Cuts a cycle. Only for a package whose declarations no other thread can see yet.
@@ -194,7 +216,7 @@ pub struct Interface {
     pub implicit: bool,
     /// Written before Go 1.18, so that elements which restrict types are errors, and do not count.
     pub(crate) methods_only: bool,
-    pub(super) set: OnceLock<TypeSet>,
+    pub(super) set: OnceLock<(TypeSet, Basis)>,
 }
 
 impl Interface {

@@ -6,8 +6,8 @@ use gander_constant::Value;
 use gander_syntax::Symbol;
 
 use super::{
-    Basic, Interface, Members, Method, Named, Object, ObjectKind, PackageId, PackageInfo, Place, Signature, Type,
-    TypeId, TypeSet, Var, World,
+    Basic, Basis, Interface, Members, Method, Named, Object, ObjectKind, PackageId, PackageInfo, Place, Signature,
+    Type, TypeId, TypeSet, Var, World,
 };
 
 macro_rules! builtins {
@@ -120,7 +120,7 @@ fn predeclare_types(world: &World) {
     world.add_interface(Interface::default());
     world.add_signature(Signature::default());
     world.add_interface(Interface::default());
-    world.add_interface(Interface { set: TypeSet::comparable().into(), ..Interface::default() });
+    world.add_interface(Interface { set: (TypeSet::comparable(), Basis::Portable).into(), ..Interface::default() });
 
     let declare = |name, alias| {
         let ty = world.add_named(Named::new(Symbol::intern(name), PackageId::UNIVERSE, Place::NOWHERE, None), alias);

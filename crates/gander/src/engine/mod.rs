@@ -4,10 +4,12 @@
 //! - `texts` keeps them from one engine to the next, with an editor's buffers.
 //! - `schedule` starts each package once its imports are declared.
 //! - `variants` spares the copies that tests make of packages from being checked twice.
+//! - `platforms` does the same for code that is alike on several platforms.
 //! - `verdicts` remembers which packages were free of errors.
 //! - `locate` turns the checker's offsets into paths, lines and columns.
 
 mod locate;
+mod platforms;
 mod schedule;
 mod sources;
 mod standard_api;
@@ -21,6 +23,7 @@ use gander_modules::{Config, Error, Graph, PackageId, Problem, ProblemKind, Vari
 use gander_types::facts::PackageFacts;
 use gander_types::{FileId, ParsedFile, Target, World};
 pub(crate) use locate::shorten;
+pub(crate) use platforms::Platforms;
 use sources::Sources;
 pub(crate) use texts::{Buffers, Texts};
 
@@ -33,13 +36,14 @@ pub(crate) struct Engine {
     standard_api: OnceLock<standard_api::StandardApi>,
 }
 
-/// What to do with a package that the loader does not trust.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Action {
-    /// Take it to be valid, and resolve its declarations as importers need them.
+/// How much work goes into a package.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effort {
+    /// Look for no errors in its code, and resolve each declaration only if something needs it.
     Trust,
+    /// Find its errors.
     Check,
-    /// Check it, and keep its facts and files.
+    /// Find its errors, and keep the facts about its files.
     Record,
 }
 
@@ -64,7 +68,16 @@ impl Engine {
     }
 
     pub fn new(graph: Arc<Graph>, lang: Option<u32>, parsed: Option<Texts>) -> Engine {
-        let sources = Arc::new(Sources::new(graph.clone(), lang, parsed));
+        Engine::of(Sources::new(graph, lang, parsed, None))
+    }
+
+    /// For one of several `platforms`.
+    pub fn among(platforms: Arc<Platforms>, graph: Arc<Graph>, lang: Option<u32>, parsed: Texts) -> Engine {
+        Engine::of(Sources::new(graph, lang, Some(parsed), Some(platforms)))
+    }
+
+    fn of(sources: Sources) -> Engine {
+        let (graph, sources) = (sources.graph.clone(), Arc::new(sources));
         let world = World::new(Target::for_arch(&graph.target().goarch), sources.release, sources.clone());
         Engine { graph, world, sources, standard_api: OnceLock::new() }
     }
@@ -72,7 +85,7 @@ impl Engine {
     /// Can be called once. The recorded packages come each after those that it imports.
     pub fn run(
         &self,
-        plan: &(dyn Fn(PackageId) -> Action + Sync),
+        plan: &(dyn Fn(PackageId) -> Effort + Sync),
         options: &Options,
     ) -> Result<(Verdict, Vec<Recorded>), Error> {
         let graph = &self.graph;

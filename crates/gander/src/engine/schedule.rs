@@ -12,13 +12,13 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use gander_modules::{Error, PackageId, Problem, ProblemKind, Variant};
-use gander_types::{Build, Findings, PackageCheck};
+use gander_types::{Build, Findings, PackageCheck, ParsedFile, Plan, Sharing};
 use rayon::Scope;
 
 use super::locate::Locator;
 use super::variants::{self, Additions};
 use super::verdicts::{Key, Verdicts};
-use super::{Action, Engine, Recorded};
+use super::{Effort, Engine, Recorded};
 use crate::{Diagnostic, Fault, Options};
 
 /// The bytes of function bodies in one task.
@@ -43,6 +43,8 @@ struct Node {
     weight: u64,
     /// Whether its declarations have errors, so that a copy of it cannot be trusted.
     unsound: AtomicBool,
+    /// Whether it, or something that it imports, may not be what it is on other platforms, even in its portable files.
+    doubtful: AtomicBool,
     /// For a plain package: its copy with the test files.
     with_tests: Option<PackageId>,
     /// For a package with its tests.
@@ -52,7 +54,7 @@ struct Node {
 
 struct Run<'a> {
     engine: &'a Engine,
-    plan: &'a (dyn Fn(PackageId) -> Action + Sync),
+    plan: &'a (dyn Fn(PackageId) -> Effort + Sync),
     options: &'a Options,
     verdicts: Option<Verdicts<'a>>,
     /// By package id.
@@ -75,7 +77,7 @@ struct Underway {
 /// Returns the outcomes, each package's after those of its imports.
 pub(super) fn run(
     engine: &Engine,
-    plan: &(dyn Fn(PackageId) -> Action + Sync),
+    plan: &(dyn Fn(PackageId) -> Effort + Sync),
     options: &Options,
 ) -> Vec<Result<Outcome, Error>> {
     let (graph, order) = (&engine.graph, engine.graph.dependency_order());
@@ -93,7 +95,7 @@ pub(super) fn run(
         .packages_to_check()
         .iter()
         .copied()
-        .filter(|&id| engine.sources.runs_cgo(id) && plan(id) != Action::Trust)
+        .filter(|&id| engine.sources.runs_cgo(id) && plan(id) != Effort::Trust)
         .filter(|&id| !run.verdicts.as_ref().is_some_and(|verdicts| verdicts.has(id)))
         .collect();
     let ready: Vec<_> = order.iter().filter(|id| run.nodes[id.index()].waiting.load(Ordering::Relaxed) == 0).collect();
@@ -151,7 +153,10 @@ impl Run<'_> {
     fn start<'s>(&'s self, scope: &Scope<'s>, id: PackageId) {
         let underway = self.guarded(id, || self.declare(id));
         self.verdicts.as_ref().inspect(|verdicts| verdicts.settle(id));
+        let doubtful =
+            self.engine.sources.platforms.is_some() && (!matches!(underway, Some(Ok(_))) || self.is_doubtful(id));
         for &dependent in &self.nodes[id.index()].dependents {
+            self.nodes[dependent.index()].doubtful.fetch_or(doubtful, Ordering::Relaxed);
             if self.nodes[dependent.index()].waiting.fetch_sub(1, Ordering::AcqRel) == 1 {
                 self.enqueue(scope, dependent);
             }
@@ -164,6 +169,19 @@ impl Run<'_> {
             Some(Err(error)) => self.conclude(id, Err(error)),
             None => {}
         }
+    }
+
+    /// For a package that has had its turn.
+    fn is_doubtful(&self, id: PackageId) -> bool {
+        let (engine, node) = (self.engine, &self.nodes[id.index()]);
+        let package = engine.graph.package(id);
+        let varies = || engine.sources.platforms.as_ref().is_some_and(|all| !all.specific_files(package).is_empty());
+        // The standard library is taken to give predeclared names the same meanings everywhere.
+        let hides = || !package.is_std && varies() && engine.world.members(engine.package_id(id)).hides_unevenly;
+        node.doubtful.load(Ordering::Relaxed)
+            || node.unsound.load(Ordering::Relaxed)
+            || !package.problems.is_empty()
+            || hides()
     }
 
     /// Runs `work`. If that panics, the package is marked as unchecked, and the others go on.
@@ -179,19 +197,19 @@ impl Run<'_> {
         catch_unwind(AssertUnwindSafe(work)).map_err(report).ok()
     }
 
-    fn action(&self, id: PackageId) -> Action {
+    fn effort(&self, id: PackageId) -> Effort {
         let graph = &self.engine.graph;
         let package = graph.package(id);
         match package.variant {
-            _ if graph.is_trusted(id) || package.files.is_empty() => Action::Trust,
+            _ if graph.is_trusted(id) || package.files.is_empty() => Effort::Trust,
             Variant::Intermediate { plain, tested } => {
                 let with_tests = self.nodes[tested.index()].with_tests;
                 let additions = with_tests.and_then(|id| self.nodes[id.index()].additions.get());
                 let disturbed = additions.is_some_and(|additions| additions.could_disturb_importer(package));
                 if disturbed || self.nodes[plain.index()].unsound.load(Ordering::Relaxed) {
-                    Action::Check
+                    Effort::Check
                 } else {
-                    Action::Trust
+                    Effort::Trust
                 }
             }
             _ => (self.plan)(id),
@@ -199,12 +217,12 @@ impl Run<'_> {
     }
 
     fn declare(&self, id: PackageId) -> Result<Option<Underway>, Error> {
-        let (engine, node, action) = (self.engine, &self.nodes[id.index()], self.action(id));
-        if action == Action::Trust {
+        let (engine, node, effort) = (self.engine, &self.nodes[id.index()], self.effort(id));
+        if effort == Effort::Trust {
             return Ok(None);
         }
         let package = engine.graph.package(id);
-        let verdicts = self.verdicts.as_ref().filter(|_| action == Action::Check);
+        let verdicts = self.verdicts.as_ref().filter(|_| effort == Effort::Check);
         let key = verdicts.and_then(|verdicts| verdicts.key(id)).filter(|_| package.problems.is_empty());
         if let Some(text) = verdicts.zip(key.as_ref()).and_then(|(verdicts, key)| verdicts.recall(id, key)) {
             node.additions.get_or_init(|| Additions::from_text(&text));
@@ -215,18 +233,19 @@ impl Run<'_> {
         let additions = match package.variant {
             Variant::WithTests { plain } => {
                 let additions = node.additions.get_or_init(|| Additions::of(&engine.world, &inputs.files));
-                Some(additions).filter(|_| action == Action::Check && (self.plan)(plain) != Action::Trust)
+                Some(additions).filter(|_| effort == Effort::Check && (self.plan)(plain) != Effort::Trust)
             }
             _ => None,
         };
-        let check_bodies = |file: &_| additions.is_none_or(|additions| additions.could_disturb(file));
-        let check = PackageCheck::declare(
-            &engine.world,
-            engine.package_id(id),
-            inputs.files,
-            action == Action::Record,
-            check_bodies,
-        );
+        let check_bodies = |file: &ParsedFile| additions.is_none_or(|additions| additions.could_disturb(file));
+        node.doubtful.fetch_or(!package.problems.is_empty() || !inputs.problems.is_empty(), Ordering::Relaxed);
+        let is_alone = node.doubtful.load(Ordering::Relaxed) || matches!(package.variant, Variant::Intermediate { .. });
+        let platforms = engine.sources.platforms.as_ref().filter(|_| !is_alone);
+        let portable = platforms.map(|platforms| platforms.portable(package, &inputs.files));
+        let sharing =
+            portable.as_ref().map_or(Sharing::None, |known| known.as_deref().map_or(Sharing::Learn, Sharing::Reuse));
+        let plan = Plan { recording: effort == Effort::Record, check_bodies: &check_bodies, sharing };
+        let check = PackageCheck::declare(&engine.world, engine.package_id(id), inputs.files, plan);
         node.unsound.store(check.has_errors(), Ordering::Relaxed);
         verdicts
             .filter(|_| !check.has_errors() && key.is_some() && inputs.problems.is_empty())
@@ -280,6 +299,9 @@ impl Run<'_> {
                 &report,
                 &self.nodes[id.index()].additions.get().map(Additions::to_text).unwrap_or_default(),
             );
+        }
+        if let (Some(platforms), Some(portable)) = (&engine.sources.platforms, report.portable.filter(|_| is_whole)) {
+            platforms.learn(package, portable);
         }
         let recorded = report.facts.map(|facts| Recorded::new(id, report.files, facts));
         self.conclude(id, Ok(Outcome { diagnostics, echoes, recorded, ..Outcome::default() }));

@@ -10,17 +10,18 @@ use gander_types::{Imported, Loader, PackageInfo, ParsedFile};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::Texts;
+use super::{Platforms, Texts};
 
 /// Below this many bytes, sharing out a package's files costs more than it saves.
 const PARALLEL_PARSE: u64 = 128 << 10;
 
 pub(crate) struct Sources {
-    graph: Arc<Graph>,
+    pub graph: Arc<Graph>,
     /// The toolchain's release, or a newer one that was asked for.
     pub release: u32,
     lang: Option<u32>,
     texts: Option<Texts>,
+    pub platforms: Option<Arc<Platforms>>,
     /// The first failure to read a package that was only imported.
     failure: Mutex<Option<Error>>,
     /// Set once verdicts are remembered under the digests of files: whether a file was saved after its digest was taken.
@@ -36,9 +37,9 @@ pub(crate) struct Inputs {
 }
 
 impl Sources {
-    pub fn new(graph: Arc<Graph>, lang: Option<u32>, texts: Option<Texts>) -> Self {
+    pub fn new(graph: Arc<Graph>, lang: Option<u32>, texts: Option<Texts>, platforms: Option<Arc<Platforms>>) -> Self {
         let release = graph.toolchain().version().minor().max(lang.unwrap_or(0));
-        Sources { graph, release, lang, texts, failure: Mutex::default(), changed: OnceLock::new() }
+        Sources { graph, release, lang, texts, platforms, failure: Mutex::default(), changed: OnceLock::new() }
     }
 
     fn package(&self, key: u32) -> &Package {
@@ -159,6 +160,10 @@ impl Loader for Sources {
         let embeds =
             self.package(key).embeds.iter().filter(|embed| patterns.iter().any(|pattern| **pattern == *embed.pattern));
         embeds.flat_map(|embed| &embed.files).collect::<FxHashSet<_>>().len()
+    }
+
+    fn specific_files(&self, key: u32) -> Option<Arc<FxHashSet<Arc<Path>>>> {
+        Some(self.platforms.as_ref()?.specific_files(self.package(key)))
     }
 }
 

@@ -136,8 +136,8 @@ impl<'a> Verdicts<'a> {
     pub fn remember(&self, id: PackageId, key: &Key, report: &Report, text: &str) {
         let (engine, own) = (self.engine, self.table(id));
         let Some(entries) = own.entries.as_ref().filter(|_| !engine.sources.saw_change()) else { return };
-        let mut read: FxHashMap<_, FxHashSet<u32>> = FxHashMap::default();
-        report.imported.iter().for_each(|object| _ = read.entry(object.package).or_default().insert(object.index));
+        let mut read: FxHashMap<_, FxHashSet<Symbol>> = FxHashMap::default();
+        report.imported.iter().for_each(|&(package, name)| _ = read.entry(package).or_default().insert(name));
         let mut words = Vec::new();
         for import in engine.graph.package(id).imports.packages() {
             let (table, package) = (self.table(import), engine.package_id(import));
@@ -145,10 +145,10 @@ impl<'a> Verdicts<'a> {
                 words.extend([table.whole, EVERYTHING]);
                 continue;
             }
-            let indices = read.remove(&package).unwrap_or_default();
-            words.extend([table.whole, indices.len() as u64]);
-            for index in indices {
-                let name = hash(engine.world.members(package).objects[index as usize].name.as_str().as_bytes());
+            let names = read.remove(&package).unwrap_or_default();
+            words.extend([table.whole, names.len() as u64]);
+            for name in names {
+                let name = hash(name.as_str().as_bytes());
                 let Some(fingerprint) = table.get(name) else { return };
                 words.extend([name, fingerprint]);
             }

@@ -34,7 +34,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use ty::{Member, Type, TypeSet};
 pub use type_kind::{Field, Signature, Term, TypeKind};
 
-use crate::engine::{Action, Engine};
+use crate::engine::{Effort, Engine};
 use crate::{Diagnostic, Fault, Unit, Verdict};
 
 /// Checked packages, with everything that the checker learned about them.
@@ -56,7 +56,7 @@ impl Program {
     pub fn load(config: &Config, patterns: &[impl AsRef<str>]) -> Result<Program, Error> {
         let engine = Engine::load(config, patterns, None)?;
         let matched: FxHashSet<_> = engine.graph.roots().iter().copied().collect();
-        Program::run(engine, &|id| if matched.contains(&id) { Action::Record } else { Action::Trust })
+        Program::run(engine, &|id| if matched.contains(&id) { Effort::Record } else { Effort::Trust })
     }
 
     /// Checks files that are not on disk, given as relative paths with their text.
@@ -81,7 +81,7 @@ impl Program {
 
     pub(crate) fn run(
         engine: Engine,
-        plan: &(dyn Fn(gander_modules::PackageId) -> Action + Sync),
+        plan: &(dyn Fn(gander_modules::PackageId) -> Effort + Sync),
     ) -> Result<Program, Error> {
         let (verdict, recorded) = engine.run(plan, &crate::Options::default())?;
         let ids: Vec<_> = recorded.iter().map(|package| engine.package_id(package.id)).collect();

@@ -12,7 +12,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use gander_modules::{Config, Error, Graph};
-pub use snapshot::{Effort, Snapshot};
+pub use snapshot::Snapshot;
 pub use unit::{Unit, Variant};
 
 use crate::engine::{Buffers, Texts};

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Unit, Variant};
 use crate::Program;
-use crate::engine::{Action, Engine, Texts};
+use crate::engine::{Effort, Engine, Texts};
 
 /// The packages and buffers of a [`Session`](super::Session) at one moment. It is cheap to clone, can go to
 /// another thread, and answers questions about files and imports without checking anything.
@@ -19,29 +19,13 @@ pub struct Snapshot {
     pub(super) texts: Texts,
 }
 
-/// How much work goes into a package.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effort {
-    /// Look for no errors in its code, and resolve each declaration only if something needs it.
-    Trust,
-    /// Find its errors.
-    Check,
-    /// Find its errors, and keep the facts about its files.
-    Record,
-}
-
 impl Snapshot {
     /// Makes a program. `effort` is asked, from any thread, about each of [`Self::units`].
     ///
     /// What the go command would reject, such as a missing import, is reported for every unit.
     pub fn check<'s>(&'s self, effort: impl Fn(Unit<'s>) -> Effort + Sync) -> Result<Program, Error> {
         let engine = Engine::new(self.graph.clone(), self.lang, Some(self.texts.clone()));
-        let plan = |id| match effort(self.unit(id)) {
-            Effort::Trust => Action::Trust,
-            Effort::Check => Action::Check,
-            Effort::Record => Action::Record,
-        };
-        Program::run(engine, &plan)
+        Program::run(engine, &|id| effort(self.unit(id)))
     }
 
     /// A snapshot that never runs cgo. Files that import `"C"` keep their own paths and offsets, and whatever

@@ -4,7 +4,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use gander_syntax::{Options, Symbol};
-use gander_types::{Build, Code, Diagnostic, Imported, Loader, PackageCheck, PackageInfo, ParsedFile, Target, World};
+use gander_types::{
+    Build, Code, Diagnostic, Imported, Loader, PackageCheck, PackageInfo, ParsedFile, Plan, Sharing, Target, World,
+};
 
 const NAMES: [&str; 2] = ["dep", "p"];
 
@@ -35,7 +37,8 @@ impl Pair {
     }
 
     fn check(&self, world: &World, key: u32) -> Errors {
-        let check = PackageCheck::declare(world, world.package_for(key), self.files(key), self.recording, |_| true);
+        let plan = Plan { recording: self.recording, check_bodies: &|_| true, sharing: Sharing::None };
+        let check = PackageCheck::declare(world, world.package_for(key), self.files(key), plan);
         let findings: Vec<_> = check.batches(1000).into_iter().map(|batch| check.check_bodies(world, batch)).collect();
         let report = check.finish(world, findings, Build { complete: true, links: true });
         let describe = |error: &Diagnostic| {

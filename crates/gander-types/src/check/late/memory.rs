@@ -80,17 +80,13 @@ impl Checker<'_> {
         ty
     }
 
-    fn exceeds(&self, ty: TypeId, limit: i64) -> bool {
-        self.m.layout(ty).is_ok_and(|layout| layout.size.is_none_or(|size| size > limit))
-    }
-
     pub(in crate::check) fn check_size(&self, at: Span, ty: TypeId) {
         let limit = self.m.target.max_size - 1;
         let message = match *self.m.get(ty) {
-            Type::Chan { elem, .. } if self.exceeds(elem, MAX_CHANNEL_ELEMENT) => {
+            Type::Chan { elem, .. } if self.m.exceeds(elem, MAX_CHANNEL_ELEMENT) => {
                 message!("channel element type too large (>64kB)")
             }
-            Type::Array { elem, .. } if self.exceeds(ty, limit) && !self.exceeds(elem, limit) => {
+            Type::Array { elem, .. } if self.m.exceeds(ty, limit) && !self.m.exceeds(elem, limit) => {
                 message!("type {} larger than address space", ty)
             }
             _ => return,
@@ -105,9 +101,9 @@ impl Checker<'_> {
         if object.name.is_blank() || self.m.is_generic(ty) {
             return;
         }
-        if self.m.as_struct(ty).is_some_and(|_| self.exceeds(ty, self.m.target.max_size - 1)) {
+        if self.m.as_struct(ty).is_some_and(|_| self.m.exceeds(ty, self.m.target.max_size - 1)) {
             self.report_late(Stage::Lowering, at, Code::TypeTooLarge, message!("type {} too large", ty));
-        } else if object.kind == ObjectKind::Var && self.exceeds(ty, MAX_SYMBOL) {
+        } else if object.kind == ObjectKind::Var && self.m.exceeds(ty, MAX_SYMBOL) {
             let info = &self.m.package(self.package).info;
             let (package, size) = (
                 if info.name == Symbol::MAIN { "main".into() } else { info.path.clone() },
