@@ -47,14 +47,6 @@ impl Session {
         Session { config, patterns, texts: Texts::default(), graph: None }
     }
 
-    /// Matches more packages from now on. Only so can a package of the standard library be recorded.
-    pub fn add_pattern(&mut self, pattern: &str) {
-        if !self.patterns.iter().any(|known| known == pattern) {
-            self.patterns.push(pattern.into());
-            self.graph = None;
-        }
-    }
-
     /// Puts `text` in the place of the file at `path`, which need not exist.
     pub fn set_buffer(&mut self, path: &Path, text: impl Into<Arc<[u8]>>) {
         let text = text.into();
