@@ -66,7 +66,12 @@ fn run(Arguments { command, build }: Arguments) -> Result<ExitCode> {
             cache.clean().with_context(|| format!("cannot empty {}", cache.dir().display()))?;
             ExitCode::SUCCESS
         }
-        Command::Lsp => gander_lsp::serve(config),
+        Command::Lsp => {
+            // Huge pages speed up a short run, but double what a server holds.
+            #[cfg(target_os = "linux")]
+            let _ = rustix::thread::disable_transparent_huge_pages(true);
+            gander_lsp::serve(config)
+        }
         Command::Completions { shell } => {
             // The generator panics if it cannot write.
             let mut script = Vec::new();
