@@ -53,8 +53,9 @@ fn integer(text: &[u8]) -> Value {
         (10, [b'0', ..]) => (8, text),
         prefixed => prefixed,
     };
+    let word = || u64::from_str_radix(str::from_utf8(digits).ok()?, radix).ok().map(Value::from_u64);
     let large = || Some(Value::from_big(natural(digits, radix)?.into()));
-    short_integer(text).map(Value::Int).or_else(large).unwrap_or(Value::Unknown)
+    short_integer(text).map(Value::Int).or_else(word).or_else(large).unwrap_or(Value::Unknown)
 }
 
 fn real(text: &[u8]) -> Option<Value> {

@@ -133,7 +133,8 @@ impl Tree {
     #[inline(always)]
     pub(crate) fn add<T: Stored>(&mut self, node: T) -> Id<T> {
         let all = T::all_mut(self);
-        let id = Id(NonZeroU32::MIN.saturating_add(all.len() as u32), PhantomData);
+        // No file is large enough for the mask to matter. It spares the test for overflow.
+        let id = Id(NonZeroU32::MIN.saturating_add(all.len() as u32 & i32::MAX as u32), PhantomData);
         all.push(node);
         id
     }

@@ -125,7 +125,7 @@ impl Scanner<'_> {
     }
 
     /// Goes on to the token after a line end that is no semicolon. Further line feeds take the loop, to bound recursion.
-    #[inline(always)]
+    #[inline(never)]
     fn after_line_end(&mut self) {
         if self.ahead.class.is(Class::LineFeed) {
             return self.any_token();

@@ -54,11 +54,9 @@ impl Checker<'_> {
     }
 
     /// Checks that `x` can be assigned to a variable of type `target`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn assign(&mut self, x: Operand, target: TypeId, purpose: impl Into<Purpose>) -> Checked<Operand> {
-        if x.ty == target {
-            Ok(x)
-        } else if x.ty.is_untyped() && self.untyped.is_empty() && self.plainly_fits(x, target) {
+        if x.ty == target || self.untyped.is_empty() && self.plainly_fits(x, target) {
             Ok(x.with_type(target))
         } else {
             self.assign_other_type(x, target, purpose.into())

@@ -41,7 +41,7 @@ pub(super) struct Call<'a> {
 
 impl Call<'_> {
     /// The type that the argument with this index must be assignable to.
-    #[inline]
+    #[inline(always)]
     pub fn parameter(&self, cx: &Checker, signature: &Signature, index: usize) -> TypeId {
         let params = signature.params();
         match params.last() {
@@ -74,21 +74,19 @@ impl<'a> Checker<'a> {
         }
     }
 
+    #[inline(always)]
     fn function_call(&mut self, call: Call<'a>, f: Operand) -> Checked<Operand> {
-        let callable = self.m.common_under_if(f.ty, |ty, shape| match shape {
-            Type::Signature(_) => Ok(()),
-            _ => Err(message!("{} is not a function", ty)),
-        });
-        let mut ty = callable
-            .map_err(|cause| report!(self, f, InvalidCall, "invalid operation: cannot call {}: {}", f, cause))?;
+        let (mut ty, mut signature) = match self.m.get(f.ty) {
+            Type::Signature(signature) => (f.ty, &**signature),
+            _ => self.common_signature(f)?,
+        };
         let mut given = Vec::new();
-        if f.mode == Mode::GenericFunc && self.is_instantiation(f) {
+        if matches!(f.mode, Mode::GenericFunc) && self.is_instantiation(f) {
             let Ok(instantiated) = self.instantiate_callee(f, &mut given) else {
                 return self.use_all(call.args).and(Err(Reported));
             };
-            ty = instantiated;
+            (ty, signature) = (instantiated, self.m.as_signature(instantiated).ok_or(Reported)?);
         }
-        let mut signature = self.m.as_signature(ty).ok_or(Reported)?;
         if self.job.is_none() && !signature.is_generic() {
             return self.result(call, f, ty, signature);
         }
@@ -103,6 +101,18 @@ impl<'a> Checker<'a> {
             self.pass_arguments(call, signature, &args);
         }
         self.result(call, f, ty, signature)
+    }
+
+    /// For a value whose type is a declared one, or a type parameter.
+    #[inline(never)]
+    fn common_signature(&self, f: Operand) -> Checked<(TypeId, &'a Signature)> {
+        let callable = self.m.common_under_if(f.ty, |ty, shape| match shape {
+            Type::Signature(_) => Ok(()),
+            _ => Err(message!("{} is not a function", ty)),
+        });
+        let ty = callable
+            .map_err(|cause| report!(self, f, InvalidCall, "invalid operation: cannot call {}: {}", f, cause))?;
+        Ok((ty, self.m.as_signature(ty).ok_or(Reported)?))
     }
 
     /// What a call of `f` gives. `ty` is its `signature`, with any type arguments put in.
@@ -127,6 +137,7 @@ impl<'a> Checker<'a> {
         for &expr in exprs {
             let x = self.operand_or_generic(expr);
             match x {
+                Ok(value) if value.is_single_value() => args.push(x),
                 Ok(call) if matches!(call.mode, Mode::Results) && exprs.len() == 1 => args.extend(
                     self.m
                         .as_results(call.ty)

@@ -10,6 +10,7 @@ use std::sync::atomic::AtomicBool;
 use gander_syntax::ast::{Decl, Expr, Ident, ImportSpec, UnaryOp, ValueSpec};
 use gander_syntax::{Symbol, Tree, unquote};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::outline::{ConstSyntax, Declaration, Declared, FileName, FileOutline, Import, Outline, ParsedFile};
 use super::phases::stops_the_compiler;
@@ -94,16 +95,16 @@ fn import(world: &World, importer: PackageId, file: &ParsedFile, spec: &ImportSp
 }
 
 /// The names that an import adds to the file block.
-pub(super) fn imported_names(world: &World, import: &Import) -> Vec<(Symbol, Option<ObjectId>)> {
+pub(super) fn imported_names(world: &World, import: &Import) -> SmallVec<[(Symbol, Option<ObjectId>); 1]> {
     match (import.name, import.package) {
-        (Symbol::BLANK | Symbol::INIT, _) | (Symbol::DOT, None) => Vec::new(),
+        (Symbol::BLANK | Symbol::INIT, _) | (Symbol::DOT, None) => SmallVec::new(),
         (Symbol::DOT, Some(package)) => {
             let members = world.members(package);
             let names = members.objects.iter().map(|object| object.name).zip(0..);
             let exported = names.filter(|&(name, index)| name.is_exported() && members.find(name) == Some(index));
             exported.map(|(name, index)| (name, Some(ObjectId { package, index }))).collect()
         }
-        (name, _) => vec![(name, None)],
+        (name, _) => SmallVec::from_buf([(name, None)]),
     }
 }
 
@@ -182,6 +183,8 @@ fn bind_names(members: &mut Members, is_main: bool) {
 }
 
 fn bind_methods(members: &mut Members, outline: &Outline) {
+    let is_method = |object: &Object| matches!(object.kind, ObjectKind::Method { .. });
+    members.methods_by_name.reserve(members.objects.iter().filter(|object| is_method(object)).count());
     for index in 0..members.objects.len() as u32 {
         let Some((base, pointer_receiver)) = method_base(members, outline, index) else { continue };
         let method = &mut members.objects[index as usize];

@@ -43,13 +43,16 @@ impl Filled {
 }
 
 /// The constants seen among map keys or switch cases. Equal values of different types are different.
-#[derive(Default)]
 pub(super) struct Constants(FxHashMap<(Key, u64), Alike>);
 
 /// Constants with one value, whose types have one hash.
 type Alike = SmallVec<[(TypeId, ExprId); 1]>;
 
 impl Constants {
+    pub fn with_capacity(count: usize) -> Self {
+        Constants(FxHashMap::with_capacity_and_hasher(count, Default::default()))
+    }
+
     /// Adds `x`, unless it repeats an expression: then that is returned.
     pub fn insert(&mut self, m: &Model, key: Key, x: Operand) -> Option<ExprId> {
         let equal = self.0.entry((key, m.identity_hash(x.ty))).or_default();
@@ -343,7 +346,7 @@ impl Checker<'_> {
     }
 
     fn map_entries(&mut self, elements: &[ExprId], key_type: TypeId, elem: TypeId) {
-        let (mut keys, mut has_unknown) = (Constants::default(), false);
+        let (mut keys, mut has_unknown) = (Constants::with_capacity(elements.len()), false);
         for &element in elements {
             let (Some(key), value) = self.key_and_value(element) else {
                 report!(self, element, MissingLitKey, "missing key in map literal");

@@ -30,9 +30,13 @@ pub(super) enum Deferred {
 
 /// Runs the checks that package-level declarations have left.
 pub(super) fn drain(m: &Model, job: &Job) {
+    let Some(first) = job.outline.files.first() else { return };
+    let mut checker = Checker::new(m, job.package, first, None);
     for (file, owner, check) in job.deferred.take() {
-        let file = &job.outline.files[file as usize];
-        job.for_owner(m, owner, false, || Checker::new(m, job.package, file, None).run(check));
+        if file != checker.file.index {
+            checker = Checker::new(m, job.package, &job.outline.files[file as usize], None);
+        }
+        job.for_owner(m, owner, false, || checker.run(check));
     }
 }
 

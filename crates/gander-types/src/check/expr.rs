@@ -244,8 +244,8 @@ impl Checker<'_> {
         if kind == LiteralKind::String {
             return Ok(Operand::new(Mode::Constant(Constant::Quoted(expr)), TypeId::UNTYPED_STRING, expr));
         }
-        match (kind == LiteralKind::Int).then(|| short_integer(self.text(expr))).flatten() {
-            Some(n) => Ok(Operand::new(Mode::Constant(self.store_integer(n)), TypeId::UNTYPED_INT, expr)),
+        match (kind == LiteralKind::Int).then(|| short_integer(self.text(expr))).flatten().map(i32::try_from) {
+            Some(Ok(n)) => Ok(Operand::new(Mode::Constant(Constant::Int(n)), TypeId::UNTYPED_INT, expr)),
             _ => self.number(expr, kind),
         }
     }

@@ -11,7 +11,6 @@ use super::cycles::Path;
 use super::deferred::Deferred;
 use super::instantiation_cycles::Instantiation;
 use super::late::{CycleSearch, Stage};
-use super::names::RecentNames;
 use super::outline::{Import, Outline};
 use super::portable::Portable;
 use super::record::Recorder;
@@ -28,7 +27,6 @@ pub(crate) struct Job<'a> {
     /// What needs no check, having had one for another platform.
     pub(super) portable: Option<&'a Portable>,
     pub(super) findings: RefCell<Findings>,
-    pub(super) recent: RecentNames,
     pub(super) path: RefCell<Path>,
     pub(super) cycle_search: RefCell<CycleSearch>,
     /// Checks that wait until types are complete, each with the index of its file, and any owner.
@@ -117,7 +115,6 @@ impl<'a> Job<'a> {
             declaring: false,
             portable: None,
             findings: Findings::new(outline.files.len(), recording).into(),
-            recent: RecentNames::default(),
             path: path.into(),
             cycle_search: RefCell::default(),
             deferred: RefCell::default(),

@@ -44,6 +44,7 @@ mod outline;
 mod phases;
 mod portable;
 mod range;
+mod recent;
 mod record;
 mod report;
 mod scope;
@@ -70,6 +71,7 @@ pub(crate) use outline::Outline;
 pub use outline::ParsedFile;
 pub use phases::{Build, PackageCheck, Plan, Report, Sharing};
 pub use portable::Portable;
+pub(crate) use recent::RecentNames;
 use rustc_hash::FxHashMap;
 
 use crate::model::{Members, Model, PackageId, Place, Signature, TypeId};

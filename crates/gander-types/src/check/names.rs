@@ -1,6 +1,5 @@
 //! Identifiers: what they denote, and what using them entails.
 
-use std::cell::Cell;
 use std::sync::atomic::Ordering;
 
 use gander_syntax::Symbol;
@@ -9,6 +8,7 @@ use gander_syntax::ast::{ExprId, Ident};
 use super::job::Qualified;
 use super::operand::{Constant, Mode};
 use super::outline::Import;
+use super::recent::{Recent, Within};
 use super::scope::LocalKind;
 use super::{Checked, Checker, Job, Operand, Reported, declare_in_order};
 use crate::model::{Object, ObjectId, ObjectKind, PackageId, TypeId, equal_ignoring_case};
@@ -23,48 +23,6 @@ pub(super) enum Denoted<'a> {
     Package(&'a Import),
 }
 
-/// What the names that a job met last stand for outside all function blocks.
-pub(super) struct RecentNames(Box<[Cell<Recent>; 512]>);
-
-#[derive(Clone, Copy)]
-struct Recent {
-    name: Symbol,
-    file: u32,
-    mode: Mode,
-    ty: TypeId,
-    /// The object that initialization waits for, and the last declaration that was noted to do so.
-    referent: Option<u32>,
-    owner: Option<u32>,
-}
-
-impl Default for RecentNames {
-    fn default() -> Self {
-        let unused = Recent {
-            name: Symbol::BLANK,
-            file: u32::MAX,
-            mode: Mode::NoValue,
-            ty: TypeId::INVALID,
-            referent: None,
-            owner: None,
-        };
-        RecentNames(Box::new(std::array::from_fn(|_| Cell::new(unused))))
-    }
-}
-
-impl RecentNames {
-    #[inline(always)]
-    fn slot(&self, name: Symbol) -> &Cell<Recent> {
-        &self.0[name.index() % self.0.len()]
-    }
-}
-
-impl Recent {
-    #[inline(always)]
-    fn is(&self, name: Symbol, file: u32) -> bool {
-        self.name == name && self.file == file
-    }
-}
-
 impl<'a> Checker<'a> {
     #[inline(always)]
     pub(super) fn lookup(&self, name: Symbol) -> Option<Denoted<'a>> {
@@ -74,6 +32,7 @@ impl<'a> Checker<'a> {
         }
     }
 
+    #[inline]
     fn lookup_global(&self, name: Symbol) -> Option<Denoted<'a>> {
         if let Some(bound) = self.file.scope.get(&name) {
             let import = &self.file.imports[bound.import as usize];
@@ -104,44 +63,47 @@ impl<'a> Checker<'a> {
 
     #[inline(never)]
     fn global(&mut self, expr: ExprId, name: Symbol) -> Checked<Operand> {
-        match self.job.map(|job| job.recent.slot(name)).filter(|slot| slot.get().is(name, self.file.index)) {
-            Some(slot) => {
-                let recent = slot.get();
-                if let Some(index) = recent.referent.filter(|_| recent.owner != self.owner) {
-                    self.refer_to_index(index);
-                    slot.set(Recent { owner: self.owner, ..recent });
-                }
-                Ok(Operand::new(recent.mode, recent.ty, expr))
-            }
-            None => self.unfamiliar_global(expr, name),
+        let Some(recent) = self.m.recent.get(Within::file(self.file.id), name) else {
+            return self.unfamiliar_global(expr, name);
+        };
+        if let (Some((index, noted_for)), Some(owner), Some(_)) = (recent.awaited, self.owner, self.job)
+            && noted_for != owner
+        {
+            self.refer_to_index(index);
+            self.m.recent.set(Recent { awaited: Some((index, owner)), ..recent });
         }
+        Ok(Operand::new(recent.mode, recent.ty, expr))
     }
 
     #[inline(never)]
     fn unfamiliar_global(&mut self, expr: ExprId, name: Symbol) -> Checked<Operand> {
         let denoted = self.lookup_global(name).ok_or_else(|| self.undefined(expr, name))?;
+        self.remembered(expr, denoted)
+    }
+
+    /// Like [`denoted`](Self::denoted), and spares the next use of the name the search.
+    #[inline(always)]
+    fn remembered(&mut self, expr: ExprId, denoted: Denoted<'a>) -> Checked<Operand> {
         let x = self.denoted(expr, denoted)?;
         let is_final = |job: &Job, id: ObjectId| {
             !job.declaring || id.package != self.package || job.path.borrow().position(id.index).is_none()
         };
         if let (Some(job), Denoted::Object(id, object, None)) = (self.job, denoted)
-            && !self.recording
-            && name != Symbol::IOTA
-            && !object.ty.is_marked()
-            && !matches!(x.mode, Mode::Constant(Constant::Stored(_)))
+            && object.name != Symbol::IOTA
             && is_final(job, id)
         {
-            let referent = (x.mode != Mode::Type && self.is_awaited(id, object)).then_some(id.index);
-            job.recent.slot(name).set(Recent {
-                name,
-                file: self.file.index,
-                mode: x.mode,
-                ty: x.ty,
-                referent,
-                owner: self.owner,
-            });
+            let awaited = (x.mode != Mode::Type && self.is_awaited(id, object))
+                .then_some((id.index, self.owner.unwrap_or(u32::MAX)));
+            self.remember(Within::file(self.file.id), object, x, awaited);
         }
         Ok(x)
+    }
+
+    #[inline(always)]
+    fn remember(&self, within: Within, object: &Object, x: Operand, awaited: Option<(u32, u32)>) {
+        if !self.recording && !object.ty.is_marked() && !matches!(x.mode, Mode::Constant(Constant::Stored(_))) {
+            self.m.recent.set(Recent { name: object.name, within, mode: x.mode, ty: x.ty, awaited });
+        }
     }
 
     #[inline]
@@ -242,7 +204,7 @@ impl<'a> Checker<'a> {
 
     /// A name where only a type may stand.
     pub(super) fn type_name(&mut self, expr: ExprId, name: Symbol) -> Checked<TypeId> {
-        let recent = self.job.map(|job| job.recent.slot(name).get()).filter(|recent| recent.is(name, self.file.index));
+        let recent = self.m.recent.get(Within::file(self.file.id), name);
         if let Some(recent) =
             recent.filter(|recent| matches!(recent.mode, Mode::Type) && self.scopes.find(name).is_none())
         {
@@ -267,7 +229,7 @@ impl<'a> Checker<'a> {
                     if id.package == self.package && self.job.is_some_and(|job| job.declaring) {
                         declare_in_order(self.m, id, self.context.in_type_params);
                     }
-                    return Ok(self.unfamiliar_global(expr, name)?.ty);
+                    return Ok(self.remembered(expr, denoted)?.ty);
                 }
                 ObjectKind::Const => "constant",
                 ObjectKind::Var => "package-level variable",
@@ -292,10 +254,19 @@ impl<'a> Checker<'a> {
     }
 
     /// Spec: <https://go.dev/ref/spec#Qualified_identifiers>
+    #[inline(never)]
     pub(super) fn qualified(&mut self, expr: ExprId, base: ExprId, import: &Import, member: Ident) -> Checked<Operand> {
         self.note_imported(import, member.name);
         self.record_package_use(base, import);
         let package = import.package.ok_or(Reported)?;
+        match self.m.recent.get(Within::package(package), member.name) {
+            Some(recent) if !self.recording => Ok(Operand::new(recent.mode, recent.ty, expr)),
+            _ => self.unfamiliar_qualified(expr, package, member),
+        }
+    }
+
+    #[inline(never)]
+    fn unfamiliar_qualified(&mut self, expr: ExprId, package: PackageId, member: Ident) -> Checked<Operand> {
         let members = self.m.members(package);
         let is_visible = |&index: &u32| member.name.is_exported() || self.m.is_in_api(ObjectId { package, index });
         let Some(index) = members.find(member.name).filter(is_visible) else {
@@ -321,7 +292,12 @@ impl<'a> Checker<'a> {
                 self.m.package(package).info.name
             );
         }
-        self.object(expr, member.start, ObjectId { package, index }, &members.objects[index as usize])
+        let object = &members.objects[index as usize];
+        let x = self.object(expr, member.start, ObjectId { package, index }, object)?;
+        if member.name.is_exported() {
+            self.remember(Within::package(package), object, x, None);
+        }
+        Ok(x)
     }
 
     #[cold]

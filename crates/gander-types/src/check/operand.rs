@@ -185,11 +185,6 @@ impl Checker<'_> {
         }
     }
 
-    #[inline]
-    pub(super) fn store_integer(&mut self, n: i64) -> Constant {
-        i32::try_from(n).map_or_else(|_| self.store(Value::Int(n)), Constant::Int)
-    }
-
     /// The value of an integer constant that fits in 64 bits.
     #[inline(always)]
     pub(super) fn small_integer(&self, x: Operand) -> Option<i64> {

@@ -145,7 +145,8 @@ impl Checker<'_> {
             cx.job.inspect(|job| add(&mut job.findings.borrow_mut().facts.sink(cx.file.index)));
         }
         if self.recording {
-            record(self, add);
+            // A new closure, so that what `add` captures is put in memory only here.
+            record(self, move |sink| add(sink));
         }
     }
 
@@ -254,17 +255,19 @@ impl Checker<'_> {
         });
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn record_selection(
         &self,
         expr: ExprId,
         name: Ident,
         kind: SelectionKind,
         receiver: TypeId,
-        member: &Member,
+        member: Member,
     ) {
         if self.recording {
-            let &Member { indirect, promoted, index, .. } = member;
+            let Member { indirect, promoted, index, .. } = member;
+            // A copy, so that the caller's need not be in memory.
+            let member = &Member { ..member };
             let path = promoted.then(|| self.m.member_path(receiver, member).into_boxed_slice());
             self.record_use(name.start, || member.into());
             self.facts(move |Sink { facts, .. }| {

@@ -30,19 +30,7 @@ impl Checker<'_> {
                 Some(Denoted::Package(import)) => return self.qualified(expr, base, import, name),
                 Some(Denoted::Local(index)) => self.local(base, index).and_then(|x| self.finish(x))?,
                 Some(denoted) => self.denoted(base, denoted).and_then(|x| self.finish(x))?,
-                None => {
-                    self.undefined(base, first);
-                    self.change_help(|help| match help {
-                        None if name.name.is_exported() => {
-                            Some(Help::UnknownPackage { package: first, member: name.name, near: None })
-                        }
-                        Some(Help::NearName(near)) => {
-                            Some(Help::UnknownPackage { package: first, member: name.name, near: Some(near) })
-                        }
-                        other => other,
-                    });
-                    return Err(Reported);
-                }
+                None => return Err(self.undefined_base(base, first, name.name)),
             },
             _ => self.value_or_type(base)?,
         };
@@ -70,30 +58,9 @@ impl Checker<'_> {
             self.refer_to(ObjectId { package: member.package, index: object }, &self.members.objects[object as usize]);
         }
         let (kind, mode, ty) = match (x.mode, member.is_field()) {
-            (Mode::Type, true) if self.release() >= 27 => {
-                return Err(report!(
-                    self,
-                    base,
-                    MissingFieldOrMethod,
-                    "operand for field selector {} must be value of type {}",
-                    name.name,
-                    x.ty
-                ));
-            }
-            (Mode::Type, true) => {
-                return Err(report!(
-                    self,
-                    name,
-                    MissingFieldOrMethod,
-                    "{}.{} undefined (type {} has no method {})",
-                    base,
-                    name.name,
-                    x.ty,
-                    name.name
-                ));
-            }
+            (Mode::Type, true) => return Err(self.report_field_of_type(x, name)),
             (Mode::Type, false) => {
-                (SelectionKind::MethodExpr, self.function_mode(member.ty), self.method_expression(expr, x.ty, &member)?)
+                (SelectionKind::MethodExpr, self.function_mode(member.ty), self.method_expression(expr, x.ty, member)?)
             }
             (_, true) => (
                 SelectionKind::Field,
@@ -102,14 +69,51 @@ impl Checker<'_> {
             ),
             (_, false) => (SelectionKind::Method, self.function_mode(member.ty), member.ty),
         };
-        self.record_selection(expr, name, kind, x.ty, &member);
+        self.record_selection(expr, name, kind, x.ty, member);
         Ok(Operand::new(mode, ty, expr))
+    }
+
+    #[cold]
+    fn undefined_base(&self, base: ExprId, package: Symbol, member: Symbol) -> Reported {
+        self.undefined(base, package);
+        self.change_help(|help| match help {
+            None if member.is_exported() => Some(Help::UnknownPackage { package, member, near: None }),
+            Some(Help::NearName(near)) => Some(Help::UnknownPackage { package, member, near: Some(near) }),
+            other => other,
+        });
+        Reported
+    }
+
+    #[cold]
+    fn report_field_of_type(&self, x: Operand, field: Ident) -> Reported {
+        let name = field.name;
+        match self.release() {
+            27.. => report!(
+                self,
+                x.expr,
+                MissingFieldOrMethod,
+                "operand for field selector {} must be value of type {}",
+                name,
+                x.ty
+            ),
+            _ => report!(
+                self,
+                field,
+                MissingFieldOrMethod,
+                "{}.{} undefined (type {} has no method {})",
+                x.expr,
+                name,
+                x.ty,
+                name
+            ),
+        }
     }
 
     /// The method as a function whose first parameter is the receiver.
     ///
     /// Spec: <https://go.dev/ref/spec#Method_expressions>
-    fn method_expression(&self, expr: ExprId, receiver: TypeId, method: &Member) -> Checked<TypeId> {
+    #[inline(never)]
+    fn method_expression(&self, expr: ExprId, receiver: TypeId, method: Member) -> Checked<TypeId> {
         if method.ty == TypeId::EMPTY_FUNC {
             return Err(report!(self, expr, InvalidDeclCycle, "illegal cycle in method declaration"));
         }

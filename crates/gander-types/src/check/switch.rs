@@ -29,7 +29,7 @@ impl Checker<'_> {
 
     fn expression_switch(&mut self, tag: Option<ExprId>, clauses: &[CaseClause]) {
         let tag = tag.map(|tag| self.switch_tag(tag)).transpose();
-        let mut seen = Constants::default();
+        let mut seen = Constants::with_capacity(if matches!(tag, Ok(Some(_))) { clauses.len() } else { 0 });
         for clause in clauses {
             for &value in &self.tree[clause.values] {
                 _ = self.single(value).and_then(|x| self.case_value(x, tag?, &mut seen));

@@ -125,7 +125,7 @@ impl Checker<'_> {
     pub(super) fn plainly_fits(&self, x: Operand, target: TypeId) -> bool {
         match x.ty {
             TypeId::UNTYPED_INT | TypeId::UNTYPED_RUNE => {
-                !target.is_untyped() && self.small_integer(x).is_some_and(|n| self.m.holds_integer(target, n))
+                !target.is_untyped() && matches!(self.small_integer(x), Some(n) if self.m.holds_integer(target, n))
             }
             TypeId::UNTYPED_STRING => target == TypeId::STRING,
             TypeId::UNTYPED_BOOL => target == TypeId::BOOL,

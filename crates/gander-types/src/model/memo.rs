@@ -7,6 +7,7 @@ use gander_syntax::Symbol;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Basis, Layout, Member, PackageId, TypeId, Unsized};
+use crate::check::RecentNames;
 
 #[derive(Default)]
 pub(super) struct Memo {
@@ -20,15 +21,15 @@ pub(super) struct Memo {
 
 /// Memos that no thread is using.
 #[derive(Default)]
-pub(super) struct Pool(Mutex<Vec<Memo>>);
+pub(super) struct Pool(Mutex<Vec<(Memo, RecentNames)>>);
 
 impl Pool {
-    pub fn take(&self) -> Memo {
+    pub fn take(&self) -> (Memo, RecentNames) {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).pop().unwrap_or_default()
     }
 
-    pub fn give_back(&self, memo: Memo) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(memo);
+    pub fn give_back(&self, memo: Memo, recent: RecentNames) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).push((memo, recent));
     }
 }
 

@@ -56,6 +56,7 @@ pub struct Model<'w> {
     /// The package that this thread is checking, if any.
     pub(crate) job: Option<&'w Job<'w>>,
     memo: RefCell<memo::Memo>,
+    pub(crate) recent: check::RecentNames,
     /// Declarations and type sets that are being worked out; meeting one again is a cycle.
     underway: RefCell<FxHashSet<Task>>,
     /// What is known of generic functions whose signatures are being resolved: their type parameters.
@@ -77,11 +78,12 @@ enum Task {
 
 impl<'w> Model<'w> {
     pub fn new(world: &'w World) -> Self {
-        let memo = RefCell::new(world.memos.take());
+        let (memo, recent) = world.memos.take();
         Model {
             world,
             job: None,
-            memo,
+            memo: RefCell::new(memo),
+            recent,
             underway: RefCell::default(),
             provisional: RefCell::default(),
             guesses: Cell::new(0),
@@ -92,6 +94,7 @@ impl<'w> Model<'w> {
     pub(crate) fn for_job(world: &'w World, job: &'w Job<'w>) -> Self {
         let mut model = Model::new(world);
         model.job = Some(job);
+        model.recent.open();
         model
     }
 
@@ -265,6 +268,6 @@ impl Deref for Model<'_> {
 
 impl Drop for Model<'_> {
     fn drop(&mut self) {
-        self.world.memos.give_back(self.memo.take());
+        self.world.memos.give_back(self.memo.take(), std::mem::take(&mut self.recent));
     }
 }

@@ -52,10 +52,20 @@ impl PackageId {
     /// Holds the predeclared names.
     pub const UNIVERSE: PackageId = PackageId(0);
     pub const UNSAFE: PackageId = PackageId(1);
+
+    pub(crate) fn index(self) -> u32 {
+        self.0
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId(pub(super) u32);
+
+impl FileId {
+    pub(crate) fn index(self) -> u32 {
+        self.0
+    }
+}
 
 /// Where something is declared. No two declarations share one, so it also serves as an identity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

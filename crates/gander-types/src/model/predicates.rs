@@ -57,7 +57,7 @@ impl<'w> Model<'w> {
         matches!(self.shape(ty), Type::Interface(_) | Type::Param(_))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn as_signature(&self, ty: TypeId) -> Option<&'w Signature> {
         match self.shape(ty) {
             Type::Signature(signature) => Some(signature),
@@ -174,7 +174,7 @@ impl<'w> Model<'w> {
     }
 
     /// Like [`common_under`](Self::common_under), if `admit` accepts each type with its shape.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn common_under_if(
         &self,
         ty: TypeId,
@@ -187,6 +187,7 @@ impl<'w> Model<'w> {
         }
     }
 
+    #[inline(never)]
     fn common_under_of_param(
         &self,
         ty: TypeId,

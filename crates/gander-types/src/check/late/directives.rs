@@ -40,10 +40,11 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_function_directives(&self, func: &FuncDecl, complete: bool, linknamed: &FxHashSet<Symbol>) {
-        let (at, has_body) = (Span::new(func.anchor, func.name.span().end), !matches!(func.body, Body::Missing));
+        let has_body = !matches!(func.body, Body::Missing);
         if func.name.name.is_blank() || has_body && func.directives.is_empty() {
             return;
         }
+        let at = Span::new(func.anchor, func.name.span().end);
         let has = |verb| self.has_directive(func.directives, verb);
         let faults = [
             (has(Verb::SystemStack) && has(Verb::NoSplit), "go:nosplit and go:systemstack cannot be combined"),
