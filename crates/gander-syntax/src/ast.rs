@@ -170,8 +170,7 @@ pub enum Stmt {
     /// `otherwise` is an `If` or a `Block`.
     If { init: Option<StmtId>, cond: ExprId, then: StmtId, otherwise: Option<StmtId> },
     For { init: Option<StmtId>, cond: Option<ExprId>, post: Option<StmtId>, body: StmtId },
-    /// `keyword` is the offset of `range`.
-    Range { left: List<ExprId>, define: bool, keyword: u32, subject: ExprId, body: StmtId },
+    Range { left: List<ExprId>, define: bool, subject: ExprId, body: StmtId },
     /// A type switch has a `TypeGuard` as its tag.
     Switch { init: Option<StmtId>, tag: Option<ExprId>, clauses: List<CaseClause> },
     Select(List<CommClause>),

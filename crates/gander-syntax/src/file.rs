@@ -96,6 +96,7 @@ pub fn parse_file(source: &[u8], options: &Options) -> File {
     }
     let file = with_workspace(|Workspace { tree, open_lists }| {
         if source.len() <= LARGEST_COPIED_FILE {
+            tree.clear();
             let file = Parser::run(source, 0, options, tree, open_lists, Parser::file);
             return File { tree: tree.clone(), ..file };
         }
@@ -111,7 +112,7 @@ pub fn parse_file(source: &[u8], options: &Options) -> File {
     file
 }
 
-/// Parses a [`Body::Skipped`](crate::ast::Body::Skipped) into `tree`, which is cleared first. Returns the block and
+/// Parses a [`Body::Skipped`](crate::ast::Body::Skipped) and adds it to `tree`. Returns the block and
 /// whether it is free of errors. To learn the errors, parse the file without skipping.
 pub fn parse_body(source: &[u8], span: Span, options: &Options, tree: &mut Tree) -> (StmtId, bool) {
     /// Keeps the scanner on its fast path up to the last brace, yet stops recovery from reading the whole file.

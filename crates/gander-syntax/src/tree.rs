@@ -55,9 +55,9 @@ macro_rules! tree {
         }
 
         impl Tree {
-            /// Forgets all nodes, and keeps their memory.
+            /// Forgets all nodes, and keeps as much of their memory as usual code needs.
             pub fn clear(&mut self) {
-                $(self.$field.clear();)*
+                $(self.$field.clear(); self.$field.shrink_to(1 << 17);)*
             }
 
             pub(crate) fn shrink_to_fit(&mut self) {
@@ -95,7 +95,7 @@ tree! {
     directives: Directive,
 }
 
-const _: () = assert!(size_of::<Node<Expr>>() == 32 && size_of::<Node<Stmt>>() == 36);
+const _: () = assert!(size_of::<Node<Expr>>() == 32 && size_of::<Node<Stmt>>() == 32);
 
 impl Tree {
     pub(crate) fn with_room_for(exprs: usize) -> Tree {

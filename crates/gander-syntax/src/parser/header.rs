@@ -70,9 +70,9 @@ impl Parser<'_> {
         if let Some(Simple::Assignment { left, define, .. }) = first
             && self.at(Range)
         {
-            let keyword = self.bump();
+            self.bump();
             let subject = self.in_header(Self::expr);
-            return Stmt::Range { left, define, keyword, subject, body: self.loop_body() };
+            return Stmt::Range { left, define, subject, body: self.loop_body() };
         }
         let Header { init, cond, post } = self.in_header(|parser| {
             let first = first.map(|simple| parser.complete(simple));

@@ -65,7 +65,6 @@ impl<'a> Parser<'a> {
         open_lists: &mut Tree,
         production: impl FnOnce(&mut Self) -> R,
     ) -> R {
-        tree.clear();
         let mut parser = Parser {
             scanner: Scanner::new(source, start, options),
             tree: mem::take(tree),

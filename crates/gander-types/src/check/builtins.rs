@@ -101,19 +101,11 @@ impl Checker<'_> {
 
     /// The element type that all slices which `x` can be have in common.
     fn common_element(&self, x: Operand) -> Result<TypeId, Message> {
-        let (mut common, mut other) = (None, None);
-        let agree = self.m.every_type(x.ty, |ty| {
-            other = self.m.slice_elem(ty);
-            other.is_some_and(|elem| self.m.identical(*common.get_or_insert(elem), elem))
-        });
-        match (common, other) {
-            (Some(elem), _) if agree => Ok(elem),
-            (Some(elem), Some(other)) => {
-                Err(message!("mismatched slice element types {} and {} in {}", elem, other, x))
-            }
-            _ if x.is_nil() => Err(message!("argument must be a slice; have untyped nil")),
-            _ => Err(message!("argument must be a slice; have {}", x)),
-        }
+        self.m.common_part(x.ty, |ty| self.m.slice_elem(ty)).map_err(|differing| match differing {
+            Some((elem, other)) => message!("mismatched slice element types {} and {} in {}", elem, other, x),
+            None if x.is_nil() => message!("argument must be a slice; have untyped nil"),
+            None => message!("argument must be a slice; have {}", x),
+        })
     }
 
     /// Whether `source` can supply the bytes of `destination` although it may be a string.
@@ -218,15 +210,10 @@ impl Checker<'_> {
 
     /// Spec: <https://go.dev/ref/spec#Deletion_of_map_elements>
     fn delete(&mut self, map: Operand, key: Operand) -> Checked<Operand> {
-        let (mut common, mut agree) = (None, true);
-        let maps = self.m.every_type(map.ty, |ty| {
-            let &Type::Map { key, .. } = self.m.shape(ty) else { return false };
-            agree = common.replace(key).is_none_or(|other| self.m.identical(key, other));
-            agree
-        });
-        match common {
-            Some(ty) if maps => self.assign(key, ty, "argument to delete"),
-            _ if agree => Err(report!(self, map, InvalidDelete, "invalid argument: {} is not a map", map)),
+        let key_of = |ty| if let &Type::Map { key, .. } = self.m.shape(ty) { Some(key) } else { None };
+        match self.m.common_part(map.ty, key_of) {
+            Ok(ty) => self.assign(key, ty, "argument to delete"),
+            Err(None) => Err(report!(self, map, InvalidDelete, "invalid argument: {} is not a map", map)),
             _ => Err(report!(
                 self,
                 map,
@@ -326,7 +313,9 @@ impl Checker<'_> {
         let under = under.map_err(|cause| {
             report!(self, written, InvalidMake, "invalid argument: cannot make {}: {}", written, cause)
         })?;
-        self.m.slice_elem(under).inspect(|&elem| self.check_heap_allocation(call.expr, elem));
+        if let Some(elem) = self.m.slice_elem(under) {
+            self.check_heap_allocation(call.expr, elem);
+        }
         let least = if self.m.slice_elem(under).is_some() { 2 } else { 1 };
         if !(least..=least + 1).contains(&call.args.len()) {
             let (expr, found) = (call.expr, call.args.len());

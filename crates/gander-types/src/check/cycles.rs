@@ -425,8 +425,9 @@ impl Checker<'_> {
         if let Subject::Object(index) = first.subject
             && let Some(alias) =
                 self.members.objects[index as usize].ty.get().filter(|&ty| first.is_type && self.m.is_alias(ty))
+            && let Some(alias) = self.m.named(alias)
         {
-            self.m.named(alias).inspect(|alias| alias.rhs.invalidate());
+            alias.rhs.invalidate();
         }
         let at = (first.place, first.name);
         match (cycle.len(), first.is_type) {

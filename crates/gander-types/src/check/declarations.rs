@@ -269,7 +269,9 @@ impl Checker<'_> {
         self.validate_var_count(spec);
         self.check_embeds(spec, false);
         for (&name, var) in names.iter().zip(vars) {
-            declared.inspect(|&ty| self.check_stack_allocation(name, ty));
+            if let Some(ty) = declared {
+                self.check_stack_allocation(name, ty);
+            }
             self.declare(Local::new(name, LocalKind::Var, self.storable(var.ty)), spec.span.end);
         }
     }

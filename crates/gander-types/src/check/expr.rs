@@ -330,15 +330,9 @@ impl Checker<'_> {
             self.require_value_type(operand, x.ty);
             return Ok(Operand::new(Mode::Type, self.m.pointer_to(x.ty), expr));
         }
-        let (mut base, mut agree) = (None, true);
-        let pointers = self.m.every_type(x.ty, |member| {
-            let Some(pointee) = self.m.pointee(member) else { return false };
-            agree = base.replace(pointee).is_none_or(|other| self.m.identical(pointee, other));
-            agree
-        });
-        match base {
-            Some(base) if pointers => self.require_complete(base).map(|()| Operand::new(Mode::Variable, base, expr)),
-            _ if agree => Err(report!(self, x, InvalidIndirection, "invalid operation: cannot indirect {}", x)),
+        match self.m.common_part(x.ty, |member| self.m.pointee(member)) {
+            Ok(base) => self.require_complete(base).map(|()| Operand::new(Mode::Variable, base, expr)),
+            Err(None) => Err(report!(self, x, InvalidIndirection, "invalid operation: cannot indirect {}", x)),
             _ => Err(report!(
                 self,
                 x,

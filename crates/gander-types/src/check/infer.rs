@@ -261,9 +261,9 @@ impl Solver<'_> {
             }
         }
         for (index, argument) in widest.into_iter().enumerate() {
-            argument.inspect(|argument| {
+            if let Some(argument) = argument {
                 self.assume(Source::Constant(self.cx.tree[argument.expr].span), index, argument.ty.defaulted())
-            });
+            }
         }
         Ok(())
     }

@@ -1,10 +1,11 @@
 //! Checking a package, phase by phase.
 
+use std::cell::Cell;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use gander_syntax::ast::Body as BodySyntax;
+use gander_syntax::ast::{Body as BodySyntax, StmtId};
 use gander_syntax::{File, Options, Symbol, SyntaxError, SyntaxErrorKind, Tree, parse_body, parse_file, quote};
 
 use super::cycles::{self, Path};
@@ -131,29 +132,40 @@ impl PackageCheck {
 
     /// Checks one of the [`batches`](Self::batches). They may run in any order, or at the same time.
     pub fn check_bodies(&self, world: &World, batch: Range<usize>) -> Findings {
+        thread_local!(static SCRATCH: Cell<Tree> = Cell::default());
         let job = Job::new(self.package, &self.outline, self.recording, self.path.for_bodies());
         let m = &Model::for_job(world, &job);
-        let mut tree = Tree::default();
-        for body in &self.bodies[batch] {
-            let file = self.file(body);
-            let (tree, block) = match body.syntax {
-                BodySyntax::Skipped(span) => {
-                    let (block, well_formed) = parse_body(&file.parsed.text, span, &file.parsed.options, &mut tree);
-                    job.findings.borrow_mut().malformed.extend((!well_formed).then_some(body.file));
-                    (&tree, block)
-                }
-                BodySyntax::Parsed(block) => (&file.parsed.syntax.tree, block),
-                BodySyntax::Missing => continue,
-            };
-            let mut checker = Checker::new(m, self.package, file, body.owner);
-            checker.tree = tree;
+        // Changing between the parser and the rules costs the processor its caches, so all are parsed first.
+        let (bodies, mut parsed) = (&self.bodies[batch], SCRATCH.take());
+        let blocks: Vec<_> = bodies.iter().map(|body| self.block(body, &mut parsed, &job)).collect();
+        for (body, block) in bodies.iter().zip(blocks).filter_map(|(body, block)| Some((body, block?))) {
+            let mut checker = Checker::new(m, self.package, self.file(body), body.owner);
+            if let BodySyntax::Skipped(_) = body.syntax {
+                checker.tree = &parsed;
+            }
             if job.for_owner(m, body.owner, body.specific, || checker.outermost_body(body, block)) && self.learning {
                 // A later body must not come by the same answers unnoticed.
                 job.path.replace(self.path.for_bodies());
                 job.cycle_search.take();
             }
         }
+        parsed.clear();
+        SCRATCH.set(parsed);
         job.findings.take()
+    }
+
+    /// A body that was skipped is parsed into `tree`.
+    fn block(&self, body: &Body, tree: &mut Tree, job: &Job) -> Option<StmtId> {
+        match body.syntax {
+            BodySyntax::Skipped(span) => {
+                let file = &self.file(body).parsed;
+                let (block, well_formed) = parse_body(&file.text, span, &file.options, tree);
+                job.findings.borrow_mut().malformed.extend((!well_formed).then_some(body.file));
+                Some(block)
+            }
+            BodySyntax::Parsed(block) => Some(block),
+            BodySyntax::Missing => None,
+        }
     }
 
     /// Takes the findings of all batches, in order, and runs the checks that need them all.

@@ -59,7 +59,9 @@ impl Checker<'_> {
                 continue;
             };
             let mut var = Initialized { name: Some(name), ty: None };
-            value.inspect(|&(x, purpose)| self.initialize_with(&mut var, Ok(x), purpose.into()));
+            if let Some((x, purpose)) = value {
+                self.initialize_with(&mut var, Ok(x), purpose.into());
+            }
             let local = Local::new(
                 Ident { name, start: self.tree[variable].span.start },
                 LocalKind::Var,

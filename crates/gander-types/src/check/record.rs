@@ -142,7 +142,9 @@ impl Checker<'_> {
         #[cold]
         #[inline(never)]
         fn record(cx: &Checker, add: impl FnOnce(&mut Sink)) {
-            cx.job.inspect(|job| add(&mut job.findings.borrow_mut().facts.sink(cx.file.index)));
+            if let Some(job) = cx.job {
+                add(&mut job.findings.borrow_mut().facts.sink(cx.file.index));
+            }
         }
         if self.recording {
             // A new closure, so that what `add` captures is put in memory only here.
@@ -304,7 +306,9 @@ impl Checker<'_> {
             declared.entry(label.name).or_insert(entity);
         }
         for (label, _) in labels.iter().filter(|(_, declares)| !*declares) {
-            declared.get(&label.name).inspect(|&&entity| self.record_use(label.start, || entity));
+            if let Some(&entity) = declared.get(&label.name) {
+                self.record_use(label.start, || entity);
+            }
         }
     }
 }

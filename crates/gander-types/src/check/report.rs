@@ -187,7 +187,9 @@ impl<'a> Checker<'a> {
         let mut args = args.iter();
         for words in format.split("{}") {
             out.word(words);
-            args.next().inspect(|arg| self.write_arg(out, arg));
+            if let Some(arg) = args.next() {
+                self.write_arg(out, arg);
+            }
         }
     }
 

@@ -213,7 +213,9 @@ impl Checker<'_> {
         let (m, fields) = (self.m, &self.tree[list]);
         let start = fields.first().and_then(|field| field.name).map_or(Span::default(), Ident::span).start;
         for (field, &ty) in fields.iter().zip(params) {
-            field.name.inspect(|&name| self.declare(Local::new(name, LocalKind::Type, ty), start));
+            if let Some(name) = field.name {
+                self.declare(Local::new(name, LocalKind::Type, ty), start);
+            }
         }
         let mut params = params.iter().filter_map(|&param| m.as_param(param));
         self.context.in_type_params = true;

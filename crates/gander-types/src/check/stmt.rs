@@ -111,7 +111,7 @@ impl Checker<'_> {
             Stmt::Block(list) => self.in_block(span, |cx| cx.statements(list)),
             Stmt::If { .. } => self.if_chain(stmt),
             Stmt::For { init, cond, post, body } => self.in_block(span, |cx| cx.for_statement(init, cond, post, body)),
-            Stmt::Range { left, define, subject, body, .. } => {
+            Stmt::Range { left, define, subject, body } => {
                 self.range_statement(stmt, &tree[left], define, subject, body)
             }
             Stmt::Switch { init, tag, clauses } => {
@@ -225,8 +225,12 @@ impl Checker<'_> {
     /// Spec: <https://go.dev/ref/spec#For_statements>
     #[inline(never)]
     fn for_statement(&mut self, init: Option<StmtId>, cond: Option<ExprId>, post: Option<StmtId>, body: StmtId) {
-        init.inspect(|&init| self.statement(init));
-        cond.inspect(|&cond| _ = self.condition(cond, "for"));
+        if let Some(init) = init {
+            self.statement(init);
+        }
+        if let Some(cond) = cond {
+            _ = self.condition(cond, "for");
+        }
         if let Some(post) = post {
             self.statement(post);
             // The parser has reported this; the variables need not be reported as well.

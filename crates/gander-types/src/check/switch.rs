@@ -18,7 +18,9 @@ use crate::model::{ObjectKind, TypeId, TypeMap};
 impl Checker<'_> {
     #[inline(never)]
     pub(super) fn switch_statement(&mut self, init: Option<StmtId>, tag: Option<ExprId>, clauses: &[CaseClause]) {
-        init.inspect(|&init| self.statement(init));
+        if let Some(init) = init {
+            self.statement(init);
+        }
         let defaults = clauses.iter().filter(|clause| clause.values.is_empty());
         self.check_one_default(defaults.map(|clause| Span::new(clause.span.start, clause.colon)));
         match tag.map(|tag| self.tree[tag].kind) {
@@ -81,9 +83,9 @@ impl Checker<'_> {
             }
             false => Err(report!(self, x, InvalidTypeSwitch, "{} is not an interface", x)),
         });
-        binding.inspect(|&name| {
+        if let Some(name) = binding {
             self.record_local(&Local::new(name, LocalKind::Switched, x.map_or(TypeId::INVALID, |x| x.ty)))
-        });
+        }
         let (mut seen, mut used) = (TypeMap::default(), false);
         for clause in clauses {
             let last = self.tree[clause.values]

@@ -167,6 +167,22 @@ impl<'w> Model<'w> {
         !members.is_empty() && members.into_iter().all(test)
     }
 
+    /// The `part`, such as a map's key, that all specific types of `ty` have in common. Fails with the
+    /// first two that differ, or with nothing if some type has no such part.
+    #[inline]
+    pub(crate) fn common_part(
+        &self,
+        ty: TypeId,
+        part: impl Fn(TypeId) -> Option<TypeId>,
+    ) -> Result<TypeId, Option<(TypeId, TypeId)>> {
+        let (mut common, mut other) = (None, None);
+        let agree = self.every_type(ty, |member| {
+            other = part(member);
+            other.is_some_and(|other| self.identical(*common.get_or_insert(other), other))
+        });
+        common.filter(|_| agree).ok_or(common.zip(other))
+    }
+
     /// The one underlying type that all specific types of `ty` share.
     #[inline]
     pub(crate) fn common_under(&self, ty: TypeId) -> Result<TypeId, Message> {

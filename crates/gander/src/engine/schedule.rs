@@ -22,7 +22,7 @@ use super::{Effort, Engine, Recorded};
 use crate::{Diagnostic, Fault, Options};
 
 /// The bytes of function bodies in one task.
-const BATCH: usize = 128 << 10;
+const BATCH: usize = 64 << 10;
 
 #[derive(Default)]
 pub(super) struct Outcome {
@@ -146,13 +146,17 @@ impl Run<'_> {
         ready().push((self.nodes[id.index()].weight, id));
         scope.spawn(move |scope| {
             let heaviest = ready().pop();
-            heaviest.inspect(|&(_, id)| self.start(scope, id));
+            if let Some((_, id)) = heaviest {
+                self.start(scope, id);
+            }
         });
     }
 
     fn start<'s>(&'s self, scope: &Scope<'s>, id: PackageId) {
         let underway = self.guarded(id, || self.declare(id));
-        self.verdicts.as_ref().inspect(|verdicts| verdicts.settle(id));
+        if let Some(verdicts) = &self.verdicts {
+            verdicts.settle(id);
+        }
         let doubtful =
             self.engine.sources.platforms.is_some() && (!matches!(underway, Some(Ok(_))) || self.is_doubtful(id));
         for &dependent in &self.nodes[id.index()].dependents {
@@ -247,9 +251,10 @@ impl Run<'_> {
         let plan = Plan { recording: effort == Effort::Record, check_bodies: &check_bodies, sharing };
         let check = PackageCheck::declare(&engine.world, engine.package_id(id), inputs.files, plan);
         node.unsound.store(check.has_errors(), Ordering::Relaxed);
-        verdicts
-            .filter(|_| !check.has_errors() && key.is_some() && inputs.problems.is_empty())
-            .inspect(|verdicts| verdicts.declared(id));
+        if let Some(verdicts) = verdicts.filter(|_| !check.has_errors() && key.is_some() && inputs.problems.is_empty())
+        {
+            verdicts.declared(id);
+        }
         Ok(Some(Underway { id, key, check, problems: inputs.problems, findings: Vec::new() }))
     }
 

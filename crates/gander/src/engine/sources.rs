@@ -68,7 +68,9 @@ impl Sources {
             false => files.iter().map(parse).collect(),
         };
         let files: Vec<_> = files?;
-        self.changed.get().inspect(|changed| _ = changed.fetch_or(!self.match_digests(id, &files), Ordering::Relaxed));
+        if let Some(changed) = self.changed.get() {
+            _ = changed.fetch_or(!self.match_digests(id, &files), Ordering::Relaxed);
+        }
         Ok(Inputs { files, problems: generated.problems.clone() })
     }
 

@@ -184,7 +184,7 @@ impl<'p> Node<'p> {
             Stmt::For { init, cond, post, body } => {
                 NodeKind::For { init: init.map(stmt), cond: cond.map(expr), post: post.map(stmt), body: stmt(body) }
             }
-            Stmt::Range { left, define, subject, body, .. } => {
+            Stmt::Range { left, define, subject, body } => {
                 NodeKind::Range { left: self.exprs(left), define, subject: expr(subject), body: stmt(body) }
             }
             Stmt::Switch { init, tag, clauses } => {

@@ -86,6 +86,8 @@ impl Checker<'_> {
     #[cold]
     fn report_late(&self, stage: Stage, at: impl At, code: Code, message: Message) {
         let error = self.diagnose(at.locate(self), code, &message);
-        self.job.inspect(|job| job.findings.borrow_mut().late.push((stage, error)));
+        if let Some(job) = self.job {
+            job.findings.borrow_mut().late.push((stage, error));
+        }
     }
 }
