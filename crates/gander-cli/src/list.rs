@@ -1,13 +1,15 @@
 //! `gander list`: what the loader selected, before any of it is checked.
 
-use std::collections::HashSet;
-use std::io::{self, Write};
+use std::borrow::Cow;
+use std::fmt::Write as _;
+use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use gander::modules::{Graph, PackageId, Variant};
-use gander::{Cache, Config};
+use gander::{Cache, Config, LeftOut};
+use rayon::prelude::*;
 use serde_json::json;
 
 use crate::Failure;
@@ -38,9 +40,10 @@ impl List {
     fn list(self, config: &Config, out: &mut dyn Write) -> Result<ExitCode> {
         let graph = &*Box::leak(Box::new(gander::modules::load(config, &self.packages.patterns)?));
         graph.warnings().iter().for_each(|warning| report::remark(format_args!("warning: {warning}")));
-        for id in if self.deps { with_dependencies(graph) } else { graph.roots().to_vec() } {
-            let listing = Listing { graph, id };
-            if self.json { listing.write_json(out) } else { listing.write_text(out) }?;
+        let ids = if self.deps { with_dependencies(graph) } else { graph.roots().to_vec() };
+        let render = if self.json { Listing::json } else { Listing::text };
+        for text in ids.into_par_iter().map(|id| render(Listing { graph, id })).collect::<Vec<_>>() {
+            writeln!(out, "{text}")?;
         }
         out.flush()?;
 
@@ -56,12 +59,13 @@ impl List {
 }
 
 fn with_dependencies(graph: &Graph) -> Vec<PackageId> {
-    let (mut order, mut seen) = (Vec::new(), HashSet::new());
+    graph.read_trusted();
+    let (mut order, mut seen) = (Vec::new(), vec![false; graph.package_count()]);
     let mut pending: Vec<_> = graph.roots().iter().rev().map(|&id| (id, false)).collect();
     while let Some((id, has_its_imports)) = pending.pop() {
         if has_its_imports {
             order.push(id);
-        } else if seen.insert(id) {
+        } else if !std::mem::replace(&mut seen[id.index()], true) {
             pending.push((id, true));
             pending.extend(graph.package(id).imports.packages().map(|import| (import, false)));
         }
@@ -75,49 +79,55 @@ struct Listing<'a> {
     id: PackageId,
 }
 
-impl Listing<'_> {
+impl<'a> Listing<'a> {
     /// As `go list -test` has it: `p`, or `p [q.test]` for a copy that the tests of `q` need.
-    fn name(self) -> String {
+    fn name(self) -> Cow<'a, str> {
         let path = self.graph.import_path(self.id);
         match self.graph.package(self.id).variant {
             Variant::Plain => path.into(),
             Variant::WithTests { plain: tested }
             | Variant::ExternalTest { plain: tested }
-            | Variant::Intermediate { tested, .. } => format!("{path} [{}.test]", self.graph.import_path(tested)),
+            | Variant::Intermediate { tested, .. } => {
+                [path, " [", self.graph.import_path(tested), ".test]"].concat().into()
+            }
         }
     }
 
-    fn files(self) -> Vec<String> {
+    fn files(self) -> Vec<Cow<'a, str>> {
         self.graph.package(self.id).files.iter().map(|file| file_name(&file.path)).collect()
     }
 
-    fn imports(self) -> Vec<String> {
+    fn imports(self) -> Vec<Cow<'a, str>> {
         let imports = self.graph.package(self.id).imports.iter();
         imports.map(|(path, target)| target.package().map_or(path.into(), |id| Self { id, ..self }.name())).collect()
     }
 
-    /// Each with its reason. The copies for tests do not repeat those of their directory.
-    fn left_out(self) -> Vec<(String, String)> {
+    /// The copies for tests do not repeat those of their directory.
+    fn left_out(self) -> Vec<LeftOut> {
         let is_plain = self.graph.package(self.id).variant == Variant::Plain;
-        let files = if is_plain { self.graph.left_out(self.id) } else { Vec::new() };
-        files.iter().map(|file| (file_name(&file.path), file.reason.to_string())).collect()
+        if is_plain { self.graph.left_out(self.id) } else { Vec::new() }
     }
 
-    fn write_text(self, out: &mut dyn Write) -> io::Result<()> {
+    fn text(self) -> String {
         let dir = self.graph.package(self.id).dir.display().to_string();
         let rows = [("dir", dir), ("files", self.files().join(" ")), ("imports", self.imports().join(" "))];
-        let left_out = self.left_out().into_iter().map(|(file, reason)| ("left out", format!("{file}: {reason}")));
-        let mut text = self.name();
-        for (label, value) in rows.into_iter().chain(left_out).filter(|(_, value)| !value.is_empty()) {
-            text += &format!("\n\t{label:8}  {value}");
+        let mut text = self.name().into_owned();
+        for (label, value) in rows.iter().filter(|(_, value)| !value.is_empty()) {
+            _ = write!(text, "\n\t{label:8}  {value}");
         }
-        writeln!(out, "{}", escape::plain(&text))
+        for file in self.left_out() {
+            _ = write!(text, "\n\tleft out  {}: {}", file_name(&file.path), file.reason);
+        }
+        escape::plain(&text)
     }
 
-    fn write_json(self, out: &mut dyn Write) -> io::Result<()> {
+    fn json(self) -> String {
         let package = self.graph.package(self.id);
         let module = package.module.as_ref().map(|module| json!({"path": module.path, "version": module.version}));
-        let left_out = self.left_out().into_iter().map(|(file, reason)| json!({"file": file, "reason": reason}));
+        let left_out = self
+            .left_out()
+            .into_iter()
+            .map(|file| json!({"file": file_name(&file.path), "reason": file.reason.to_string()}));
         let listing = json!({
             "id": self.name(),
             "import_path": &*package.import_path,
@@ -130,10 +140,11 @@ impl Listing<'_> {
             "imports": self.imports(),
             "left_out": left_out.collect::<Vec<_>>(),
         });
-        writeln!(out, "{}", escape::json(&listing))
+        escape::json(&listing)
     }
 }
 
-fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into()
+fn file_name(path: &Path) -> Cow<'_, str> {
+    let name = path.file_name().unwrap_or_default();
+    name.to_str().map_or_else(|| name.to_string_lossy(), Cow::from)
 }

@@ -1,6 +1,6 @@
 //! Import paths, and their relation to paths in the file system.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR_STR, Path, PathBuf};
 
 use gander_syntax::quote;
 
@@ -11,7 +11,17 @@ pub(crate) fn is_within(path: &str, prefix: &str) -> bool {
 
 /// `path`, then each shorter run of its leading elements.
 pub(crate) fn prefixes(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::once(path).chain(path.rmatch_indices('/').map(|(end, _)| &path[..end]))
+    std::iter::successors(Some(path), |path| Some(cut_last(path, b'/')?.0))
+}
+
+/// Like `split_once` at an ASCII character, but several times faster on text as short as a name.
+pub(crate) fn cut(text: &str, separator: u8) -> Option<(&str, &str)> {
+    text.bytes().position(|byte| byte == separator).map(|at| (&text[..at], &text[at + 1..]))
+}
+
+/// The same for `rsplit_once`.
+pub(crate) fn cut_last(text: &str, separator: u8) -> Option<(&str, &str)> {
+    text.bytes().rposition(|byte| byte == separator).map(|at| (&text[..at], &text[at + 1..]))
 }
 
 /// Whether the standard library could hold `path`: its first element has no dot.
@@ -32,7 +42,11 @@ pub(crate) fn join(prefix: &str, rest: &str) -> String {
 pub(crate) fn below(root: &Path, path: &str) -> PathBuf {
     let mut joined = PathBuf::with_capacity(root.as_os_str().len() + path.len() + 1);
     joined.push(root);
-    joined.extend(path.split('/').filter(|element| !element.is_empty()));
+    match path.trim_matches('/') {
+        "" => {}
+        path if MAIN_SEPARATOR_STR == "/" => joined.push(path),
+        path => joined.push(path.replace('/', MAIN_SEPARATOR_STR)),
+    }
     joined
 }
 
@@ -65,6 +79,7 @@ pub(crate) fn is_safe_argument(name: &str) -> bool {
 /// See <https://go.dev/ref/mod#go-mod-file-ident>.
 pub(crate) fn check_import_path(path: &str) -> Result<(), String> {
     let flaw = match path {
+        _ if path.as_bytes().split(|&byte| byte == b'/').all(is_ordinary) => return Ok(()),
         "" => "empty string",
         _ if path.starts_with('-') => "leading dash",
         _ if path.contains("//") => "double slash",
@@ -72,6 +87,14 @@ pub(crate) fn check_import_path(path: &str) -> Result<(), String> {
         _ => return path.split('/').try_for_each(check_import_element),
     };
     Err(flaw.into())
+}
+
+/// Whether an element of an import path is of the usual kind, which is quicker to see than that it is valid.
+fn is_ordinary(element: &[u8]) -> bool {
+    let stem = element.split(|&byte| byte == b'.').next().unwrap_or_default();
+    element.iter().all(|byte| matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'-' | b'.' | b'_'))
+        && !matches!(element, [] | [b'-', ..] | [.., b'.'])
+        && !is_windows_device(stem)
 }
 
 fn check_import_element(element: &str) -> Result<(), String> {
@@ -97,16 +120,16 @@ fn check_element(element: &str, allowed: impl Fn(char) -> bool) -> Result<(), St
         Err("trailing dot in path element".into())
     } else if let Some(c) = element.chars().find(|&c| !allowed(c)) {
         Err(format!("invalid char {c:?}"))
-    } else if is_windows_device(stem(element)) {
+    } else if is_windows_device(stem(element).as_bytes()) {
         Err(format!("{} disallowed as path element component on Windows", quoted(stem(element))))
     } else {
         Ok(())
     }
 }
 
-fn is_windows_device(name: &str) -> bool {
+fn is_windows_device(name: &[u8]) -> bool {
     let among = |devices: &[&[u8]], name: &[u8]| devices.iter().any(|device| device.eq_ignore_ascii_case(name));
-    match name.as_bytes() {
+    match name {
         [port @ .., b'1'..=b'9'] => among(&[b"COM", b"LPT"], port),
         name => among(&[b"CON", b"PRN", b"AUX", b"NUL"], name),
     }
@@ -114,7 +137,7 @@ fn is_windows_device(name: &str) -> bool {
 
 /// What precedes the first dot.
 pub(crate) fn stem(name: &str) -> &str {
-    name.split_once('.').map_or(name, |(stem, _)| stem)
+    cut(name, b'.').map_or(name, |(stem, _)| stem)
 }
 
 pub(crate) fn is_number(text: &str) -> bool {
@@ -128,10 +151,17 @@ pub(crate) fn quoted(text: &str) -> String {
 
 /// Two of `names` that differ in case alone, if there are such.
 pub(crate) fn case_collision<'a>(names: impl Iterator<Item = &'a str> + Clone) -> Option<(&'a str, &'a str)> {
-    if !names.clone().any(|name| name.bytes().any(|byte| byte.is_ascii_uppercase() || !byte.is_ascii())) {
+    let may_have_case =
+        |name: &&str| name.bytes().fold(false, |may, byte| may | byte.is_ascii_uppercase()) || !name.is_ascii();
+    let mut folded: Vec<_> = names.clone().filter(may_have_case).map(|name| (name.to_lowercase(), name)).collect();
+    if folded.is_empty() {
         return None;
     }
-    let mut folded: Vec<_> = names.map(|name| (name.to_lowercase(), name)).collect();
+    // A name in lower case can only collide with one of those.
+    folded.sort_unstable();
+    let is_hit = |name: &&str| folded.binary_search_by(|(lower, _)| lower.as_str().cmp(name)).is_ok();
+    let hit: Vec<_> = names.filter(is_hit).map(|name| (name.into(), name)).collect();
+    folded.extend(hit);
     folded.sort_unstable();
     folded.dedup();
     folded.windows(2).find(|pair| pair[0].0 == pair[1].0).map(|pair| (pair[0].1, pair[1].1))

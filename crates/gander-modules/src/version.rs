@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use crate::paths::is_number;
+use crate::paths::{cut, is_number};
 
 /// A version as on a `go` line. The order is go's: 1.21 < 1.21rc1 < 1.21.0.
 ///
@@ -104,11 +104,12 @@ pub(crate) struct Semver<'a> {
 
 impl<'a> Semver<'a> {
     pub fn parse(text: &'a str) -> Option<Self> {
-        let split = |text: &'a str, at| text.split_once(at).map_or((text, None), |(left, right)| (left, Some(right)));
-        let (rest, build) = split(text.strip_prefix('v')?, '+');
-        let (core, prerelease) = split(rest, '-');
-        let mut parts = core.splitn(3, '.');
-        let given = [parts.next(), parts.next(), parts.next()];
+        let split = |text: &'a str, at| cut(text, at).map_or((text, None), |(left, right)| (left, Some(right)));
+        let (rest, build) = split(text.strip_prefix('v')?, b'+');
+        let (core, prerelease) = split(rest, b'-');
+        let (major, rest) = split(core, b'.');
+        let (minor, patch) = rest.map(|rest| split(rest, b'.')).unzip();
+        let given = [Some(major), minor, patch.flatten()];
         let numbers = given.map(|part| part.unwrap_or("0"));
 
         let is_word = |word: &str| !word.is_empty() && word.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'-');

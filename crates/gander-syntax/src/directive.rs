@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 
 use crate::ast::Directive;
-use crate::build_line::implied_version;
+use crate::constraint::Constraint;
 use crate::error::Errors;
 use crate::{Options, Span, Symbol, SyntaxError, quote, unquote};
 
@@ -101,7 +101,8 @@ impl Directive {
 
     /// The patterns of a `//go:embed` directive, without their quotes.
     pub fn embed_patterns(self, source: &[u8]) -> Vec<String> {
-        embed_patterns(split_name(&self.text(source)).1.unwrap_or("")).unwrap_or_default()
+        let patterns = embed_patterns(split_name(&self.text(source)).1.unwrap_or("")).unwrap_or_default();
+        patterns.into_iter().map(|(_, pattern)| pattern).collect()
     }
 }
 
@@ -128,7 +129,8 @@ impl Directives {
     pub fn read(&mut self, directive: Directive, alone: bool, source: &[u8], options: &Options, errors: &mut Errors) {
         let text = directive.text(source);
         if let Some(expression) = text.strip_prefix("go:build").filter(|rest| rest.starts_with(char::is_whitespace)) {
-            self.go_version = implied_version(expression, options.release).unwrap_or(self.go_version);
+            self.go_version =
+                Constraint::parse(expression.trim()).map_or(self.go_version, |line| line.implied_version(false));
         }
         let mut check = Check { text: &text, span: directive.span, options, errors };
         if !alone {
@@ -310,10 +312,11 @@ fn cgo_words(mut text: &str) -> Vec<&str> {
     }
 }
 
-/// Patterns are bare words or string literals. An error is the text at fault.
-fn embed_patterns(arguments: &str) -> Result<Vec<String>, &str> {
+/// Reads what follows `//go:embed`: bare words or string literals, each with its offset. An error is the text at fault.
+pub fn embed_patterns(arguments: &str) -> Result<Vec<(usize, String)>, &str> {
     let mut patterns = Vec::new();
-    let mut rest = arguments.trim();
+    let arguments = arguments.trim_end();
+    let mut rest = arguments.trim_start();
     while !rest.is_empty() {
         let (word, after) = rest.split_at(embed_word_len(rest).ok_or(rest)?);
         if word.starts_with('"') && !crate::scanner::is_string_literal(word) {
@@ -323,7 +326,7 @@ fn embed_patterns(arguments: &str) -> Result<Vec<String>, &str> {
             return Err(after);
         }
         let pattern = if word.starts_with(['"', '`']) { unquote(word.as_bytes()) } else { word.as_bytes().into() };
-        patterns.push(String::from_utf8_lossy(&pattern).into_owned());
+        patterns.push((arguments.len() - rest.len(), String::from_utf8_lossy(&pattern).into_owned()));
         rest = after.trim_start();
     }
     Ok(patterns)

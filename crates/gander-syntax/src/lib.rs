@@ -21,7 +21,7 @@
 
 pub mod ast;
 mod branches;
-mod build_line;
+mod constraint;
 mod directive;
 mod error;
 mod file;
@@ -40,7 +40,8 @@ mod unicode;
 mod walk;
 
 pub use ast::{BinaryOp, UnaryOp};
-pub use directive::{Linkname, Verb};
+pub use constraint::Constraint;
+pub use directive::{Linkname, Verb, embed_patterns};
 pub use error::{SyntaxError, SyntaxErrorKind};
 pub use file::{File, MAX_FILE_SIZE, MAX_NESTING, Options, parse_body, parse_file};
 pub use line_map::{LineDirective, LineMap, Position};

@@ -103,11 +103,11 @@ impl Tags {
 
     /// Whether the `_GOOS`, `_GOARCH` or `_GOOS_GOARCH` that may end a file's name is satisfied.
     pub fn allow_file_name(&self, name: &str) -> bool {
-        let Some((_, suffixes)) = paths::stem(name).split_once('_') else { return true };
-        let mut suffixes = suffixes.strip_suffix("_test").unwrap_or(suffixes).rsplit('_');
-        match (suffixes.next(), suffixes.next()) {
-            (Some(arch), Some(os)) if is_known_arch(arch) && is_known_os(os) => self.is_set(arch) && self.is_set(os),
-            (Some(last), _) if is_known_arch(last) || is_known_os(last) => self.is_set(last),
+        let stem = paths::stem(name);
+        let Some((rest, last)) = paths::cut_last(stem.strip_suffix("_test").unwrap_or(stem), b'_') else { return true };
+        match paths::cut_last(rest, b'_') {
+            Some((_, os)) if is_known_arch(last) && is_known_os(os) => self.is_set(last) && self.is_set(os),
+            _ if is_known_arch(last) || is_known_os(last) => self.is_set(last),
             _ => true,
         }
     }

@@ -60,8 +60,7 @@ impl Graph {
         let build = &self.build;
         let mut inputs = format!("{:?} {:?} {:?}", build.tags.target, build.flags.tags, build.flags.sanitizers());
         inputs += &format!("{:?} {:?}", build.toolchain.version(), SETTINGS.map(|name| build.settings.get(name)));
-        for source in
-            build.files.directory(&self.package(id).dir).ok()?.sources.iter().filter(|source| !source.is_test())
+        for source in build.files.directory(&self.package(id).dir).ok()?.sources.iter().filter(|source| !source.is_test)
         {
             inputs += &format!("{:?} {}", source.name, source.digest(&build.files)?);
         }
@@ -173,5 +172,5 @@ impl Graph {
 
 fn generated_file(path: &Path, has_embed: bool) -> Result<GoFile, Error> {
     let size = path.metadata().map_err(|error| Error::unreadable(path, &error))?.len();
-    Ok(GoFile { path: path.into(), size, is_test: false, imports_c: false, has_embed })
+    Ok(GoFile { path: path.into(), size, imports_c: false, has_embed })
 }

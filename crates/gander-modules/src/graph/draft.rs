@@ -5,13 +5,16 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use gander_syntax::Symbol;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
 use super::select::{self, Chosen, Scrutiny, Selection};
 use super::table::Slot;
 use super::{Embed, GoFile, ImportTarget, Imports, Package, TestFunction, Variant, embed};
 use crate::environment::Build;
 use crate::module::DEFAULT_GO;
 use crate::paths::{self, quoted};
-use crate::source::{Directory, Language, Located, Signature};
+use crate::source::{Directory, Language, Located, Signature, Source};
 use crate::{GoVersion, Problem, ProblemKind};
 
 /// Standard packages to which the runtime supplies function bodies.
@@ -30,8 +33,8 @@ const COMPLETED_BY_RUNTIME: [&str; 10] = [
 
 pub(super) struct Draft {
     pub plain: Part,
-    pub with_tests: Option<Part>,
-    pub external_test: Option<Part>,
+    pub with_tests: Option<Box<Part>>,
+    pub external_test: Option<Box<Part>>,
 }
 
 pub(super) struct Part {
@@ -72,7 +75,7 @@ pub(super) struct Drafter<'a> {
     /// Whether go would find errors in the files of other platforms.
     pub is_indexed: bool,
     /// Resolves an import path as it is written.
-    pub resolve: &'a dyn Fn(&str, Importer) -> Result<ImportTarget, Problem>,
+    pub resolve: &'a dyn Fn(Symbol, Importer) -> Result<ImportTarget, Problem>,
 }
 
 impl Drafter<'_> {
@@ -126,7 +129,7 @@ impl Drafter<'_> {
         let has_tests = !selection.internal_tests.is_empty() || !selection.external_tests.is_empty();
         let tags = &self.build.tags;
         let is_linked = self.role != Role::Dependency && (selection.name == "main" || has_tests && self.build.tests);
-        let message = match path.rsplit('/').next().unwrap_or_default() {
+        let message = match paths::cut_last(path, b'/').map_or(path, |(_, name)| name) {
             _ if selection.go.is_empty() && is_sound => {
                 let has_tests = has_tests || select::first_name(self.build, directory, true).is_some();
                 let kind = if has_tests { ProblemKind::OnlyTests } else { ProblemKind::Package };
@@ -145,17 +148,17 @@ impl Drafter<'_> {
         Some(Problem::new(ProblemKind::Package, message))
     }
 
-    fn with_tests(&self, selection: &Selection<'_>, plain: &Package) -> Option<Part> {
+    fn with_tests(&self, selection: &Selection<'_>, plain: &Package) -> Option<Box<Part>> {
         if selection.internal_tests.is_empty() {
             return None;
         }
-        let (go, cgo) = selection.go.split_at(selection.go.partition_point(|(_, header)| header.import("C").is_none()));
+        let (go, cgo) = selection.go.split_at(selection.go.partition_point(|(_, header)| header.c_import().is_none()));
         let mut part = self.part(selection, &[go, &selection.internal_tests, cgo].concat(), Some(plain));
         part.package.problems.retain(|problem| !plain.problems.contains(problem));
-        Some(part)
+        Some(Box::new(part))
     }
 
-    fn external_test(&self, selection: &Selection<'_>) -> Option<Part> {
+    fn external_test(&self, selection: &Selection<'_>) -> Option<Box<Part>> {
         if selection.external_tests.is_empty() {
             return None;
         }
@@ -165,7 +168,7 @@ impl Drafter<'_> {
         package.import_path = format!("{}_test", package.import_path).into();
         package.name = format!("{}_test", selection.name).into();
         (package.is_runtime, package.is_complete) = (false, true);
-        Some(part)
+        Some(Box::new(part))
     }
 
     /// A package of `files`. What `plain` has worked out for some of them is not done again.
@@ -182,7 +185,7 @@ impl Drafter<'_> {
             dir: location.dir.clone(),
             files: files.iter().map(go_file).collect(),
             imports: Imports {
-                paths: imports.iter().map(|site| site.path.into()).collect(),
+                paths: imports.iter().map(|site| site.path).collect(),
                 targets: vec![ImportTarget::Failed; imports.len()].into(),
             },
             module: location.module.clone(),
@@ -201,7 +204,7 @@ impl Drafter<'_> {
             let resolve = || match site.path {
                 "unsafe" => Ok(ImportTarget::Unsafe),
                 "C" => Ok(ImportTarget::C),
-                path => (self.resolve)(path, site.importer),
+                _ => (self.resolve)(site.symbol, site.importer),
             };
             match plain.and_then(|plain| plain.imports.get(site.path)).map_or_else(resolve, Ok) {
                 Ok(target) => part.package.imports.targets[index] = target,
@@ -221,20 +224,22 @@ impl Drafter<'_> {
 
     /// The first place of each import, sorted by path.
     fn import_sites<'a>(&self, files: &[Chosen<'a>], selection: &Selection<'a>) -> Vec<Site<'a>> {
-        let mut sites = Vec::new();
-        for (source, header) in files {
-            let importer = if source.is_test() { Importer::Test } else { Importer::Package };
-            let site =
-                |import: &'a Located| Site { path: &import.text, file: &source.path, offset: import.offset, importer };
-            sites.extend(header.imports.iter().map(site));
+        let most = files.iter().map(|(_, header)| header.imports.len()).sum::<usize>().min(64);
+        let (mut sites, mut seen) =
+            (Vec::with_capacity(most), FxHashSet::with_capacity_and_hasher(most, FxBuildHasher));
+        let mut add = |path, source, offset| sites.extend(seen.insert(path).then(|| Site::new(path, source, offset)));
+        for &(source, header) in files {
+            header.imports.iter().for_each(|import| add(import.text, source, import.offset));
         }
-        let swig = selection.others.iter().find(|source| source.language == Language::Swig);
-        let swig = swig.map(|source| Site { path: "sync", file: &source.path, offset: 0, importer: Importer::Package });
-        if let Some(origin) = sites.iter().copied().find(|site| site.path == "C").or(swig) {
-            sites.extend(self.imports_of_cgo_output().iter().map(|&path| Site { path, ..origin }).chain(swig));
+        let swig = selection.others.iter().find(|source| source.language == Language::Swig).map(|&source| (source, 0));
+        let cgo = files.iter().find_map(|&(source, header)| Some((source, header.c_import()?)));
+        if let Some((source, offset)) = cgo.or(swig) {
+            self.imports_of_cgo_output().iter().for_each(|path| add(Symbol::intern(path), source, offset));
         }
-        sites.sort_by_key(|site| site.path);
-        sites.dedup_by_key(|site| site.path);
+        if let Some((source, offset)) = swig {
+            add(Symbol::intern("sync"), source, offset);
+        }
+        sites.sort_unstable_by_key(|site| site.path);
         sites
     }
 
@@ -320,18 +325,25 @@ impl Drafter<'_> {
 
 #[derive(Clone, Copy)]
 struct Site<'a> {
-    path: &'a str,
+    symbol: Symbol,
+    path: &'static str,
     file: &'a Arc<Path>,
     offset: u32,
     importer: Importer,
+}
+
+impl<'a> Site<'a> {
+    fn new(symbol: Symbol, source: &'a Source, offset: u32) -> Self {
+        let importer = if source.is_test { Importer::Test } else { Importer::Package };
+        Self { symbol, path: symbol.as_str(), file: &source.path, offset, importer }
+    }
 }
 
 fn go_file(&(source, header): &Chosen<'_>) -> GoFile {
     GoFile {
         path: source.path.clone(),
         size: header.size,
-        is_test: source.is_test(),
-        imports_c: header.import("C").is_some(),
+        imports_c: header.c_import().is_some(),
         has_embed: !header.embeds.is_empty(),
     }
 }

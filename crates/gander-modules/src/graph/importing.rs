@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use gander_syntax::Symbol;
+
 use super::table::Slot;
 use crate::module::Modules;
 use crate::paths;
@@ -10,11 +12,30 @@ use crate::paths;
 pub(super) const NAMED_FILES_PATH: &str = "command-line-arguments";
 
 /// GOROOT's packages have their own copies of other modules, which are distinct packages.
-pub(super) fn actual_path<'a>(importer: &str, importer_is_std: bool, written: &'a str) -> Cow<'a, str> {
-    if !importer_is_std || paths::looks_standard(written) || paths::is_relative(written) {
-        return written.into();
+pub(super) fn actual_path(importer: &str, importer_is_std: bool, written: Symbol) -> Symbol {
+    let text = written.as_str();
+    if !importer_is_std || paths::looks_standard(text) || paths::is_relative(text) {
+        return written;
     }
-    paths::join(if paths::is_within(importer, "cmd") { "cmd/vendor" } else { "vendor" }, written).into()
+    Symbol::intern(&paths::join(if paths::is_within(importer, "cmd") { "cmd/vendor" } else { "vendor" }, text))
+}
+
+/// The elements of an import path that restrict who may import it, and how.
+#[derive(Clone, Copy)]
+pub(super) struct Restrictions {
+    /// Where the last `internal` starts.
+    internal: Option<usize>,
+    /// The length of the path from its last `vendor` on.
+    vendored: Option<usize>,
+}
+
+impl Restrictions {
+    pub fn of(path: &str) -> Self {
+        Self {
+            internal: last_element(path, "internal"),
+            vendored: last_element(path, "vendor").map(|at| path.len() - at),
+        }
+    }
 }
 
 /// Checks the rules about `vendor` and `internal` for an import written as `written`.
@@ -26,11 +47,12 @@ pub(super) fn check_visible(
     written: &str,
     imported: &Slot,
 ) -> Result<(), String> {
-    if let Some(start) = last_element(written, "vendor").filter(|&start| written.len() > start + "vendor".len()) {
-        return Err(format!("{written} must be imported as {}", &written[start + "vendor/".len()..]));
+    // What is written is the end of the actual path.
+    let Restrictions { internal, vendored } = imported.restrictions;
+    if let Some(length) = vendored.filter(|length| ("vendor/".len()..=written.len()).contains(length)) {
+        return Err(format!("{written} must be imported as {}", &written[written.len() - length + "vendor/".len()..]));
     }
-    let path = &*imported.import_path;
-    let Some(start) = last_element(path, "internal") else { return Ok(()) };
+    let (path, Some(start)) = (&*imported.import_path, internal) else { return Ok(()) };
     let owner = path[..start].trim_end_matches('/');
     let (importer_path, importer_is_std) = match importer.named_files {
         None => (Cow::Borrowed(&*importer.import_path), importer.location.is_std),

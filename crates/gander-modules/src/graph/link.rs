@@ -37,6 +37,9 @@ pub(super) fn link(table: &Table, mut drafts: Drafts, roots: &[PackageId]) -> (V
             tests.insert(id, (with_tests, external_test));
         }
     }
+    if tests.is_empty() {
+        return (roots.into(), order);
+    }
     let tests: Vec<_> = roots.iter().map(|&root| (root, tests.remove(&root).unwrap_or_default())).collect();
     let link_tests = |(tested, (with_tests, external_test))| {
         let mut linker =
@@ -113,7 +116,7 @@ struct TestLinker<'a> {
 }
 
 impl<'a> TestLinker<'a> {
-    fn link(&mut self, with_tests: Option<Part>, external_test: Option<Part>) -> [Option<PackageId>; 2] {
+    fn link(&mut self, with_tests: Option<Box<Part>>, external_test: Option<Box<Part>>) -> [Option<PackageId>; 2] {
         let plain = self.tested;
         let with_tests = with_tests.map(|mut part| {
             self.cut_cycles(&mut part);
@@ -144,7 +147,7 @@ impl<'a> TestLinker<'a> {
         let plain = &self.package(self.tested).imports;
         for index in 0..part.sites.len() {
             let imports = &mut part.package.imports;
-            if let Some(target) = plain.get(&imports.paths[index]) {
+            if let Some(target) = plain.get(imports.paths[index]) {
                 imports.targets[index] = target;
             } else if let Some(imported) = imports.targets[index].package().filter(|&id| self.search(id)) {
                 let route = std::iter::successors(Some(imported), |id| self.routes.get(id).copied().flatten());

@@ -27,6 +27,8 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 pub use cgo::Generated;
 pub use package::{Embed, GoFile, ImportTarget, Imports, Package, PackageId, TestFunction, Variant};
 pub use select::{LeftOut, Reason};
@@ -59,7 +61,8 @@ pub(crate) struct Loaded {
 }
 
 pub(crate) fn load(build: &Build, patterns: &[&str]) -> Result<Loaded, Error> {
-    match try_load(build, patterns) {
+    // On one of rayon's threads, the parallel steps start and end without waking this one.
+    match rayon::scope(|_| try_load(build, patterns)) {
         Ok(loaded) => Ok(loaded),
         Err(Stop::Error(error)) => Err(error),
         Err(Stop::Problems(problems)) => Ok(Loaded { problems, ..Loaded::default() }),
@@ -132,6 +135,16 @@ impl Graph {
         slot.package.get_or_init(|| traversal::trusted_package(&self.build, &self.loaded.table, slot))
     }
 
+    /// Reads every trusted package that the roots lead to, on all cores.
+    pub fn read_trusted(&self) {
+        let mut done = 0;
+        while done < self.package_count() {
+            let known = done..self.package_count();
+            done = known.end;
+            known.into_par_iter().for_each(|index| _ = self.package(PackageId::from_index(index)));
+        }
+    }
+
     /// How many ids there are so far. It grows as trusted packages are read.
     pub fn package_count(&self) -> usize {
         self.loaded.table.len()
@@ -199,7 +212,7 @@ impl Graph {
             return Vec::new();
         };
         let selecting = |source| graphs.iter().filter(|graph| select::is_selected(&graph.build, source)).count();
-        let sources = directory.sources.iter().filter(|source| with_tests || !source.is_test());
+        let sources = directory.sources.iter().filter(|source| with_tests || !source.is_test);
         sources
             .filter(|source| (1..graphs.len()).contains(&selecting(source)))
             .map(|source| source.path.clone())

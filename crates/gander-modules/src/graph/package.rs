@@ -82,7 +82,6 @@ pub struct GoFile {
     pub path: Arc<Path>,
     /// In bytes, when its header was read.
     pub size: u64,
-    pub is_test: bool,
     pub imports_c: bool,
     /// Whether it imports `embed` and has a `//go:embed` pattern.
     pub has_embed: bool,
@@ -102,7 +101,7 @@ pub enum ImportTarget {
 #[derive(Clone, Debug)]
 pub struct Imports {
     /// Sorted.
-    pub(super) paths: Arc<[Box<str>]>,
+    pub(super) paths: Arc<[&'static str]>,
     pub(super) targets: Box<[ImportTarget]>,
 }
 
@@ -115,7 +114,7 @@ impl Imports {
 
     /// Sorted by path.
     pub fn iter(&self) -> impl Iterator<Item = (&str, ImportTarget)> {
-        self.paths.iter().map(|path| &**path).zip(self.targets.iter().copied())
+        self.paths.iter().copied().zip(self.targets.iter().copied())
     }
 
     /// The targets that are packages, sorted by path.

@@ -233,9 +233,9 @@ impl Expander<'_> {
         let selection =
             Selection::new(self.build, &directory, if with_tests { Scrutiny::Tests } else { Scrutiny::WithoutTests });
         let files = [&selection.go, &selection.internal_tests, &selection.external_tests].into_iter().flatten();
-        let written: FxHashSet<_> = files.flat_map(|(_, header)| &header.imports).map(|import| &*import.text).collect();
+        let written: FxHashSet<_> = files.flat_map(|(_, header)| &header.imports).map(|import| import.text).collect();
         let paths =
-            written.into_iter().map(|path| importing::actual_path(import_path, location.is_std, path).into_owned());
+            written.into_iter().map(|path| importing::actual_path(import_path, location.is_std, path).to_string());
         paths.filter(|path| path != "C" && self.modules.resolve(path).is_ok()).collect()
     }
 }

@@ -93,7 +93,7 @@ enum Exclusion {
 
 /// Reads the header of `source` unless its name already rules it out.
 fn judge<'a>(build: &Build, source: &'a Source, is_named: bool) -> Result<&'a Header, Exclusion> {
-    if source.is_hidden() {
+    if source.is_hidden {
         return Err(Exclusion::Hidden);
     }
     if !is_named && !build.tags.allow_file_name(&source.name) {
@@ -107,13 +107,13 @@ fn judge<'a>(build: &Build, source: &'a Source, is_named: bool) -> Result<&'a He
         }
         _ if !is_named && !holds() => Err(Exclusion::Constraint),
         _ if package_name(header) == "documentation" => Err(Exclusion::Documentation),
-        _ if !build.tags.cgo && !source.is_test() && header.import("C").is_some() => Err(Exclusion::NeedsCgo),
+        _ if !build.tags.cgo && !source.is_test && header.c_import().is_some() => Err(Exclusion::NeedsCgo),
         _ => Ok(header),
     }
 }
 
 fn package_name(header: &Header) -> &str {
-    header.package.as_ref().map_or("", |name| &name.text)
+    header.package.as_ref().map_or("", |name| name.text.as_str())
 }
 
 fn go_sources(directory: &Directory) -> impl Iterator<Item = &Source> {
@@ -123,7 +123,7 @@ fn go_sources(directory: &Directory) -> impl Iterator<Item = &Source> {
 /// The package name in the first file that is selected, or broken, among the tests or the others.
 /// It reads as few headers as it can.
 pub(super) fn first_name<'a>(build: &Build, directory: &'a Directory, among_tests: bool) -> Option<&'a str> {
-    let mut candidates = go_sources(directory).filter(|source| source.is_test() == among_tests);
+    let mut candidates = go_sources(directory).filter(|source| source.is_test == among_tests);
     candidates.find_map(|source| match judge(build, source, false) {
         Ok(header) => Some(package_name(header)),
         Err(Exclusion::Broken) => Some(""),
@@ -154,7 +154,7 @@ pub(super) fn left_out(build: &Build, dir: &Path, with_tests: bool) -> Vec<LeftO
     let Ok(directory) = build.files.directory(dir) else { return Vec::new() };
     let explain = |source: &Source| {
         let reason = match judge(build, source, false) {
-            Ok(_) => (source.is_test() && !with_tests).then_some(Reason::Test)?,
+            Ok(_) => (source.is_test && !with_tests).then_some(Reason::Test)?,
             Err(Exclusion::Hidden) => Reason::Hidden,
             Err(Exclusion::OtherPlatform) => Reason::OtherPlatform,
             Err(Exclusion::Constraint) => {
@@ -173,11 +173,13 @@ impl<'a> Selection<'a> {
     pub fn new(build: &Build, directory: &'a Directory, scrutiny: Scrutiny) -> Self {
         let mut selection = Self::default();
         for source in &directory.sources {
-            if scrutiny != Scrutiny::WithoutTests || !source.is_test() {
+            if scrutiny != Scrutiny::WithoutTests || !source.is_test {
                 selection.consider(build, source, scrutiny);
             }
         }
-        selection.go.sort_by_key(|(_, header)| header.import("C").is_some());
+        if build.tags.cgo {
+            selection.go.sort_by_key(|(_, header)| header.c_import().is_some());
+        }
         let has_cgo_file = selection.has_cgo_file();
         selection.others.retain(|source| match source.language {
             Language::C | Language::Cxx | Language::ObjectiveC | Language::Swig => build.tags.cgo,
@@ -189,7 +191,7 @@ impl<'a> Selection<'a> {
     }
 
     pub fn has_cgo_file(&self) -> bool {
-        self.go.last().is_some_and(|(_, header)| header.import("C").is_some())
+        self.go.last().is_some_and(|(_, header)| header.c_import().is_some())
     }
 
     pub fn has(&self, language: Language) -> bool {
@@ -222,20 +224,20 @@ impl<'a> Selection<'a> {
 
     fn add_go_file(&mut self, source: &'a Source, header: &'a Header) {
         let name = package_name(header);
-        let is_external = source.is_test() && name.ends_with("_test") && name != self.name;
+        let is_external = source.is_test && name.ends_with("_test") && name != self.name;
         if !self.agree_on_name(source, header, is_external) {
             return;
         }
         let mut refuse = |message: String, offset| {
             self.problems.push(Problem::new(ProblemKind::Package, message).at(&source.path, offset));
         };
-        if !source.is_test() {
+        if !source.is_test {
             if header.is_binary_only {
                 refuse("binary-only packages are no longer supported".into(), 0);
             }
             self.go.push((source, header));
-        } else if let Some(import) = header.import("C") {
-            refuse(format!("use of cgo in test {} not supported", source.name), import.offset);
+        } else if let Some(offset) = header.c_import() {
+            refuse(format!("use of cgo in test {} not supported", source.name), offset);
         } else {
             if is_external { &mut self.external_tests } else { &mut self.internal_tests }.push((source, header));
         }
@@ -244,7 +246,8 @@ impl<'a> Selection<'a> {
     /// Whether the file is of the same package as those before it.
     fn agree_on_name(&mut self, source: &'a Source, header: &'a Header, is_external: bool) -> bool {
         let Some(clause) = &header.package else { return true };
-        let name = if is_external { &clause.text[..clause.text.len() - "_test".len()] } else { &clause.text };
+        let name = clause.text.as_str();
+        let name = if is_external { &name[..name.len() - "_test".len()] } else { name };
         if self.name.is_empty() {
             (self.name, self.named_by) = (name, &source.name);
         } else if name != self.name {
@@ -257,7 +260,7 @@ impl<'a> Selection<'a> {
     }
 
     fn check_foreign_sources(&mut self, directory: &Directory) {
-        if self.has_cgo_file() || self.has(Language::Swig) {
+        if self.others.is_empty() || self.has_cgo_file() || self.has(Language::Swig) {
             return;
         }
         let needing_cgo = [
@@ -280,7 +283,7 @@ impl<'a> Selection<'a> {
 
 /// Checks the names of a package's inputs, which include the files of other platforms.
 pub(super) fn check_file_names(directory: &Directory, embeds: &[Embed]) -> Option<Problem> {
-    let sources = directory.sources.iter().filter(|source| !source.is_hidden()).map(|source| &*source.name);
+    let sources = directory.sources.iter().filter(|source| !source.is_hidden).map(|source| &*source.name);
     let mut names = sources.chain(embeds.iter().flat_map(|embed| &embed.files).map(String::as_str));
     let (name, message) = match paths::case_collision(names.clone()) {
         Some((one, other)) => {

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use rustc_hash::FxHashMap;
 
+use super::importing::Restrictions;
 use super::{Package, PackageId};
 use crate::memo::lock;
 use crate::module::Location;
@@ -20,6 +21,7 @@ pub(super) struct Table {
 
 pub(super) struct Slot {
     pub import_path: Arc<str>,
+    pub restrictions: Restrictions,
     pub location: Location,
     /// Present if the package is made of files named on the command line.
     pub named_files: Option<Arc<[PathBuf]>>,
@@ -33,6 +35,7 @@ impl Slot {
     pub fn new(import_path: &str, location: Location, is_trusted: bool) -> Self {
         Self {
             import_path: import_path.into(),
+            restrictions: Restrictions::of(import_path),
             location,
             named_files: None,
             is_trusted,
@@ -51,6 +54,11 @@ impl Table {
         self.slots.count()
     }
 
+    /// The plain package at `import_path`, if it has an id yet.
+    pub fn get(&self, import_path: &str) -> Option<&Slot> {
+        lock(&self.ids).get(import_path).map(|&id| self.slot(id))
+    }
+
     /// The id of the plain package at `import_path`, and whether it is new.
     pub fn intern(&self, import_path: &str, slot: impl FnOnce() -> Slot) -> (PackageId, bool) {
         let mut ids = lock(&self.ids);
@@ -64,9 +72,10 @@ impl Table {
 
     /// Adds a variant of `plain`.
     pub fn add_variant(&self, plain: PackageId, package: Package) -> PackageId {
-        let Slot { location, named_files, is_trusted, is_matched, .. } = self.slot(plain);
+        let Slot { restrictions, location, named_files, is_trusted, is_matched, .. } = self.slot(plain);
         self.push(Slot {
             import_path: package.import_path.clone(),
+            restrictions: *restrictions,
             location: location.clone(),
             named_files: named_files.clone(),
             is_trusted: *is_trusted,

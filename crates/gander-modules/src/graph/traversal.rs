@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
+use gander_syntax::Symbol;
 use rayon::Scope;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -32,7 +33,7 @@ struct Traversal<'a> {
     /// Whether a trusted package may import one that is not.
     enters_trusted: bool,
     /// What an import path leads to, whoever imports it.
-    importable: Memo<String, Result<PackageId, Failure>>,
+    importable: Memo<Symbol, Result<PackageId, Failure>>,
     drafts: Mutex<Drafts>,
     /// The failures that go beyond the package that met them, by import path.
     obstacles: Mutex<BTreeMap<String, Failure>>,
@@ -76,8 +77,7 @@ impl Traversal<'_> {
     fn spawn<'s>(&'s self, scope: &Scope<'s>, id: PackageId, role: Role) {
         scope.spawn(move |scope| {
             let slot = self.table.slot(id);
-            let resolve =
-                |written: &str, importer| self.import(scope, id, written, importer).map(ImportTarget::Package);
+            let resolve = |written, importer| self.import(scope, id, written, importer).map(ImportTarget::Package);
             let is_indexed = self.modules.vendor_dir().is_none();
             let draft = Drafter { build: self.build, slot, role, is_indexed, resolve: &resolve }.draft();
             lock(&self.drafts).insert(id, draft);
@@ -89,27 +89,28 @@ impl Traversal<'_> {
         &'s self,
         scope: &Scope<'s>,
         from: PackageId,
-        written: &str,
+        written: Symbol,
         importer: Importer,
     ) -> Result<PackageId, Problem> {
         let slot = self.table.slot(from);
         let path = importing::actual_path(&slot.import_path, slot.location.is_std, written);
         // Its own tests may import a package that is a program, or that has only test files.
-        if importer == Importer::Test && *path == *slot.import_path {
+        if importer == Importer::Test && *path.as_str() == *slot.import_path {
             return Ok(from);
         }
-        let id = self.importable.get(&*path, || self.find(scope, &path)).map_err(Failure::into_problem)?;
-        importing::check_visible(self.modules, slot, written, self.table.slot(id))
+        let id = self.importable.get(&path, || self.find(scope, path.as_str())).map_err(Failure::into_problem)?;
+        importing::check_visible(self.modules, slot, written.as_str(), self.table.slot(id))
             .map_err(|message| Problem::new(ProblemKind::Import, message))?;
         Ok(id)
     }
 
     fn find<'s>(&'s self, scope: &Scope<'s>, path: &str) -> Result<PackageId, Failure> {
-        let location = self.modules.resolve(path).inspect_err(|failure| {
-            if matches!(failure, Failure::NotDownloaded(_) | Failure::NoToolchain) {
-                lock(&self.obstacles).insert(path.into(), failure.clone());
-            }
-        })?;
+        let root = self.table.get(path).filter(|root| root.named_files.is_none());
+        let location = root.map_or_else(|| self.modules.resolve(path), |root| Ok(root.location.clone()));
+        if let Err(failure @ (Failure::NotDownloaded(_) | Failure::NoToolchain)) = &location {
+            lock(&self.obstacles).insert(path.into(), failure.clone());
+        }
+        let location = location?;
         let files = &self.build.files;
         if let Ok(directory) = files.directory(&location.dir) {
             match select::first_name(self.build, &directory, false) {
@@ -137,10 +138,10 @@ impl Traversal<'_> {
 
 /// Reads a trusted package. Its imports are known to be sound, so they get ids and nothing more.
 pub(super) fn trusted_package(build: &Build, table: &Table, slot: &Slot) -> Package {
-    let resolve = |written: &str, _| {
+    let resolve = |written, _| {
         let Some(library) = build.toolchain.library() else { return Ok(ImportTarget::Failed) };
-        let path = importing::actual_path(&slot.import_path, true, written);
-        Ok(ImportTarget::Package(table.intern(&path, || Slot::new(&path, Location::standard(library, &path), true)).0))
+        let path = importing::actual_path(&slot.import_path, true, written).as_str();
+        Ok(ImportTarget::Package(table.intern(path, || Slot::new(path, Location::standard(library, path), true)).0))
     };
     Drafter { build, slot, role: Role::Dependency, is_indexed: false, resolve: &resolve }.draft().plain.package
 }
@@ -165,7 +166,7 @@ pub(super) fn used_modules<'a>(drafts: &'a Drafts, roots: &[PackageId]) -> Vec<U
     let mut seen: FxHashSet<_> = pending.iter().copied().collect();
     while let Some(id) = pending.pop() {
         let (Draft { plain, with_tests, external_test }, is_own) = (&drafts[&id], is_own(id));
-        let tests = with_tests.iter().chain(external_test).filter(|_| is_own);
+        let tests = with_tests.as_deref().into_iter().chain(external_test.as_deref()).filter(|_| is_own);
         for imported in tests.chain([plain]).flat_map(|part| part.package.imports.packages()) {
             let is_new = module_of(imported).is_some() && seen.insert(imported);
             if is_new || is_own {

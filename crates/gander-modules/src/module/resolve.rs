@@ -34,8 +34,8 @@ impl Modules<'_> {
     pub fn resolve(&self, path: &str) -> Result<Location, Failure> {
         self.check_importable(path).map_err(Failure::import)?;
         let library = self.build.toolchain.library().filter(|_| paths::looks_standard(path));
-        let standard = library.map(|library| Location::standard(library, path));
-        let mut found: Vec<_> = standard.into_iter().filter(|standard| self.has_go_files(&standard.dir)).collect();
+        let standard = library.and_then(|library| self.with_go_files(&paths::below(library, path)));
+        let mut found = Vec::from_iter(standard.map(|dir| Location { dir, module: None, is_std: true }));
         for module in self.main_modules() {
             let dir = self.package_dir(path, &module.path, &module.dir, false);
             found.extend(dir.map(|dir| Location { dir, module: Some(module.clone()), is_std: false }));
@@ -103,14 +103,16 @@ impl Modules<'_> {
         let files = &self.build.files;
         let rest = path.strip_prefix(module_path).filter(|_| paths::is_within(path, module_path))?;
         let dir = paths::below(root, rest);
-        let directory = files.directory(&dir).ok()?;
-        let mut inner = dir.ancestors().take(rest.matches('/').count());
+        let found = self.with_go_files(&dir)?;
+        let mut inner = dir.ancestors().take(rest.bytes().filter(|&byte| byte == b'/').count());
         let is_nested = !is_downloaded && inner.any(|dir| files.directory(dir).is_ok_and(|inner| inner.has_go_mod));
-        (directory.has_go_files() && !is_nested).then(|| directory.path.clone())
+        (!is_nested).then_some(found)
     }
 
-    fn has_go_files(&self, dir: &Path) -> bool {
-        self.build.files.directory(dir).is_ok_and(|directory| directory.has_go_files())
+    /// `dir`, if it has Go files.
+    fn with_go_files(&self, dir: &Path) -> Option<Arc<Path>> {
+        let directory = self.build.files.directory(dir).ok()?;
+        directory.has_go_files().then(|| directory.path.clone())
     }
 
     fn vendored(&self, vendor: &Vendor, path: &str) -> Option<Location> {
@@ -118,8 +120,7 @@ impl Modules<'_> {
         if module.is_none() && self.main.go.is_at_least(LISTED_PACKAGES_GO) {
             return None;
         }
-        let dir = paths::below(&vendor.dir, path);
-        self.has_go_files(&dir).then(|| Location { dir: dir.into(), module, is_std: false })
+        Some(Location { dir: self.with_go_files(&paths::below(&vendor.dir, path))?, module, is_std: false })
     }
 
     fn missing(&self, path: &str) -> Failure {

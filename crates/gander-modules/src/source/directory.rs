@@ -1,6 +1,6 @@
 //! The summary of one directory, the same for every platform.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -13,7 +13,8 @@ use super::snapshot::{Remembered, Snapshot, Stamp};
 use super::test_functions::{self, Remarkable};
 use crate::memo::Memo;
 
-pub(super) type Directories = Memo<PathBuf, Result<Arc<Directory>, Arc<io::Error>>>;
+/// By their spelling, which is quicker to hash and compare than a `Path`.
+pub(super) type Directories = Memo<OsString, Result<Arc<Directory>, Arc<io::Error>>>;
 
 /// Summaries of directories on disk, for several loads to share. Clones refer to the same cache.
 ///
@@ -28,7 +29,7 @@ pub struct DirectoryCache {
 impl DirectoryCache {
     /// Forgets what a change to the file or directory at the absolute `path` could have outdated.
     pub fn invalidate(&self, path: &Path) {
-        self.listed.forget(|dir| dir.starts_with(path) || path.starts_with(dir));
+        self.listed.forget(|dir| Path::new(dir).starts_with(path) || path.starts_with(dir));
     }
 
     /// A cache that starts from what [`Self::save`] gave in an earlier process of this very build, or
@@ -66,22 +67,24 @@ impl Directory {
     pub fn new(path: &Path, entries: Vec<Entry>, files: &Files) -> Self {
         let mut directory =
             Self { path: path.into(), sources: Vec::new(), subdirectories: Vec::new(), has_go_mod: false, stamp: None };
+        directory.sources.reserve(entries.len());
+        let (prefix, mut spelling) = (path.join(""), OsString::new());
         for Entry { name, kind } in entries {
             if kind == EntryKind::Directory {
-                directory.subdirectories.push(name.to_string_lossy().into());
+                directory.subdirectories.push(as_text(name));
                 continue;
             }
             directory.has_go_mod |= name == "go.mod";
             let Some(language) = Language::of(&name) else { continue };
-            let path: Arc<Path> = path.join(&name).into();
+            spelling.clear();
+            spelling.extend([prefix.as_os_str(), &name]);
+            let path: Arc<Path> = Path::new(&spelling).into();
             let kind = if kind == EntryKind::Link { files.kind(&path).unwrap_or(EntryKind::File) } else { kind };
             if kind != EntryKind::Directory {
-                let name = name.into_string().unwrap_or_else(|name| name.to_string_lossy().into()).into();
-                let is_regular = kind == EntryKind::File;
-                let (header, tests, digest, remembered) = Default::default();
-                directory.sources.push(Source { name, path, language, is_regular, header, tests, digest, remembered });
+                directory.sources.push(Source::new(as_text(name), path, language, kind == EntryKind::File));
             }
         }
+        directory.sources.shrink_to_fit();
         directory
     }
 
@@ -97,8 +100,12 @@ impl Directory {
 
     /// Whether the directory provides a package on some platform, as far as names tell.
     pub fn has_go_files(&self) -> bool {
-        self.sources.iter().any(|source| source.language == Language::Go && !source.is_hidden())
+        self.sources.iter().any(|source| source.language == Language::Go && !source.is_hidden)
     }
+}
+
+fn as_text(name: OsString) -> Box<str> {
+    name.into_string().unwrap_or_else(|name| name.to_string_lossy().into()).into()
 }
 
 /// What the go command takes a file for, by its extension.
@@ -141,25 +148,26 @@ pub(crate) struct Source {
     pub name: Box<str>,
     pub path: Arc<Path>,
     pub language: Language,
+    /// Whether its name starts with `_` or `.`.
+    pub is_hidden: bool,
+    pub is_test: bool,
     /// False for pipes and devices, where opening could wait for ever.
     pub(super) is_regular: bool,
     pub(super) header: OnceLock<Box<Header>>,
     pub(super) tests: OnceLock<Box<[Remarkable]>>,
-    pub(super) digest: OnceLock<Option<Digest>>,
-    pub(super) remembered: Option<Box<Remembered>>,
+    pub(super) digest: OnceLock<Option<[u8; size_of::<Digest>()]>>,
+    pub(super) remembered: Option<Remembered>,
 }
 
 impl Source {
-    pub fn is_hidden(&self) -> bool {
-        self.name.starts_with(['_', '.'])
-    }
-
-    pub fn is_test(&self) -> bool {
-        self.name.ends_with("_test.go")
+    fn new(name: Box<str>, path: Arc<Path>, language: Language, is_regular: bool) -> Self {
+        let (is_hidden, is_test) = (name.starts_with(['_', '.']), name.ends_with("_test.go"));
+        let (header, tests, digest, remembered) = Default::default();
+        Self { name, path, language, is_hidden, is_test, is_regular, header, tests, digest, remembered }
     }
 
     pub fn header(&self, files: &Files) -> &Header {
-        self.recalled::<Box<_>>(&self.header, || {
+        self.recalled::<Box<_>>(&self.header, files, || {
             let header = match self.language {
                 // Objects have no text, and no verdict depends on which C headers are selected.
                 Language::Object | Language::CHeader => Ok(Header::default()),
@@ -174,21 +182,21 @@ impl Source {
 
     /// Absent if the file cannot be read.
     pub fn digest(&self, files: &Files) -> Option<Digest> {
-        *self.recalled(&self.digest, || Some(digest(&self.is_regular.then(|| files.read(&self.path))?.ok()?)))
+        let read = || Some(digest(&self.is_regular.then(|| files.read(&self.path))?.ok()?).to_le_bytes());
+        self.recalled(&self.digest, files, read).map(Digest::from_le_bytes)
     }
 
     /// One of the things known about the file: from a snapshot, or else by `read`.
-    fn recalled<'s, T>(&'s self, known: &'s OnceLock<T>, read: impl FnOnce() -> T) -> &'s T {
-        self.remembered.as_ref().inspect(|remembered| remembered.recall(self));
-        known.get_or_init(|| {
-            self.remembered.as_ref().inspect(|remembered| remembered.note_reading());
-            read()
-        })
+    fn recalled<'s, T>(&'s self, known: &'s OnceLock<T>, files: &Files, read: impl FnOnce() -> T) -> &'s T {
+        if let (None, Some(remembered), Some(snapshot)) = (known.get(), &self.remembered, files.snapshot()) {
+            snapshot.recall(self, remembered, || known.get().is_some());
+        }
+        known.get_or_init(read)
     }
 
     /// Empty if the file is broken, which its header or the compiler will report.
     pub fn remarkable_tests(&self, files: &Files) -> &[Remarkable] {
-        self.recalled::<Box<_>>(&self.tests, || {
+        self.recalled::<Box<_>>(&self.tests, files, || {
             let header = self.header(files);
             let text = if header.fault.is_none() { files.read(&self.path).unwrap_or_default() } else { Vec::new() };
             test_functions::remarkable(&text, header.has_standard_testing).into()

@@ -1,6 +1,7 @@
 //! The bytes in which a [snapshot](super::snapshot) holds what was read. They may change with any build.
 
-use super::constraint::Constraint;
+use gander_syntax::{Constraint, Symbol};
+
 use super::header::{Header, Located};
 use super::test_functions::{Remarkable, Signature};
 
@@ -24,22 +25,25 @@ impl Writer {
         } = header;
         self.number(*size);
         self.list(constraint.as_slice(), |writer, constraint| writer.text(&constraint.to_string()));
-        for list in [package.as_slice(), imports, embeds, debug_settings] {
-            self.list(list, Self::located);
+        for names in [package.as_slice(), imports] {
+            self.list(names, |writer, name| writer.located(name.text.as_str(), name.offset));
+        }
+        for texts in [embeds, debug_settings] {
+            self.list(texts, |writer, text| writer.located(&text.text, text.offset));
         }
         self.number((*has_standard_testing).into());
         self.number((*is_binary_only).into());
     }
 
     pub fn test(&mut self, test: &Remarkable) {
-        self.located(&test.name);
+        self.located(&test.name.text, test.name.offset);
         self.number(test.parameter.into());
         self.number(test.signature as u64);
     }
 
-    fn located(&mut self, located: &Located) {
-        self.text(&located.text);
-        self.number(located.offset.into());
+    fn located(&mut self, text: &str, offset: u32) {
+        self.text(text);
+        self.number(offset.into());
     }
 
     pub fn list<T>(&mut self, items: &[T], write: impl Fn(&mut Self, &T)) {
@@ -70,12 +74,13 @@ pub(super) struct Reader<'a>(pub &'a [u8]);
 
 impl<'a> Reader<'a> {
     pub fn header(&mut self) -> Option<Header> {
-        let located = Self::located;
+        let name = |reader: &mut Self| reader.located(Symbol::intern);
+        let located = |reader: &mut Self| reader.located(Box::from);
         Some(Header {
             size: self.number()?,
-            constraint: self.list(|reader| Constraint::parse(reader.text()?).ok())?.pop(),
-            package: self.list(located)?.pop(),
-            imports: self.list(located)?,
+            constraint: self.option(|reader| Constraint::parse(reader.text()?).ok())?,
+            package: self.option(name)?,
+            imports: self.list(name)?,
             embeds: self.list(located)?,
             debug_settings: self.list(located)?,
             has_standard_testing: self.number()? != 0,
@@ -85,16 +90,26 @@ impl<'a> Reader<'a> {
     }
 
     pub fn test(&mut self) -> Option<Remarkable> {
-        let (name, parameter) = (self.located()?, char::from_u32(self.number()? as u32)?);
+        let (name, parameter) = (self.located(Box::from)?, char::from_u32(self.number()? as u32)?);
         Some(Remarkable { name, parameter, signature: *SIGNATURES.get(self.number()? as usize)? })
     }
 
-    fn located(&mut self) -> Option<Located> {
-        Some(Located { text: self.text()?.into(), offset: self.number()? as u32 })
+    fn located<T>(&mut self, make: impl Fn(&'a str) -> T) -> Option<Located<T>> {
+        Some(Located { text: make(self.text()?), offset: self.number()? as u32 })
+    }
+
+    /// Reads a list of at most one item.
+    pub fn option<T>(&mut self, read: impl Fn(&mut Self) -> Option<T>) -> Option<Option<T>> {
+        if self.number()? == 0 { Some(None) } else { read(self).map(Some) }
     }
 
     pub fn list<T>(&mut self, read: impl Fn(&mut Self) -> Option<T>) -> Option<Vec<T>> {
-        (0..self.number()?).map(|_| read(self)).collect()
+        let length = self.number()? as usize;
+        let mut items = Vec::with_capacity(length.min(self.0.len()));
+        for _ in 0..length {
+            items.push(read(self)?);
+        }
+        Some(items)
     }
 
     pub fn text(&mut self) -> Option<&'a str> {

@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use super::directory::{Directories, Directory, DirectoryCache};
 use super::header::Header;
+use super::snapshot::Snapshot;
 use crate::{Config, Error, paths};
 
 /// What an overlay puts at a path.
@@ -61,11 +62,15 @@ impl Files {
         Ok(Self { overlay, on_disk: config.directories.clone(), overlaid: Directories::default() })
     }
 
+    pub(super) fn snapshot(&self) -> Option<&Snapshot> {
+        self.on_disk.snapshot.as_deref()
+    }
+
     pub fn directory(&self, path: &Path) -> Result<Arc<Directory>, Arc<io::Error>> {
         if self.is_overlaid(path) {
-            return self.overlaid.get(path, || self.list(path));
+            return self.overlaid.get(path.as_os_str(), || self.list(path));
         }
-        self.on_disk.listed.get(path, || match &self.on_disk.snapshot {
+        self.on_disk.listed.get(path.as_os_str(), || match self.snapshot() {
             Some(snapshot) => Ok(Arc::new(snapshot.directory(path, self)?)),
             None => self.list(path),
         })
@@ -76,7 +81,7 @@ impl Files {
     }
 
     fn is_overlaid(&self, dir: &Path) -> bool {
-        self.overlay_below(dir).next().is_some() || self.replacement(dir).is_some()
+        !self.overlay.is_empty() && (self.overlay_below(dir).next().is_some() || self.replacement(dir).is_some())
     }
 
     pub fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
@@ -94,11 +99,10 @@ impl Files {
     }
 
     pub(super) fn header(&self, path: &Path, is_go: bool) -> io::Result<Header> {
-        if self.replacement(path).is_none() {
-            return Header::read(File::open(path)?, |file| Ok(file.metadata()?.len()), is_go);
+        match self.replacement(path) {
+            None => Header::read(File::open(path)?, is_go),
+            Some(_) => Header::read(io::Cursor::new(self.read(path)?), is_go),
         }
-        let contents = self.read(path)?;
-        Header::read(&contents[..], |_| Ok(contents.len() as u64), is_go)
     }
 
     /// What is at `path`, following symbolic links.

@@ -1,26 +1,32 @@
 //! The part of a file that the go command reads: leading comments, package clause and imports.
 
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, SeekFrom};
+use std::sync::LazyLock;
 
-use gander_syntax::TokenKind;
+use gander_syntax::{Constraint, Symbol, TokenKind};
 use memchr::{memchr, memmem};
 
-use super::constraint::Constraint;
 use super::scanner::{BYTE_ORDER_MARK, Kind, Scanner, Token, string_value};
 
 /// Enough for the header of all but a few files.
 const FIRST_READ: usize = 4096;
 
 /// Text, and the byte offset at which its file has it.
-#[derive(Clone, Debug)]
-pub(crate) struct Located {
-    pub text: Box<str>,
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Located<T = Box<str>> {
+    pub text: T,
     pub offset: u32,
+}
+
+impl<T> Located<T> {
+    fn at(text: T, offset: usize) -> Self {
+        Self { text, offset: offset.try_into().unwrap_or(u32::MAX) }
+    }
 }
 
 impl Located {
     pub(super) fn new(text: &[u8], offset: usize) -> Self {
-        Self { text: String::from_utf8_lossy(text).into(), offset: offset.try_into().unwrap_or(u32::MAX) }
+        Self::at(String::from_utf8_lossy(text).into(), offset)
     }
 }
 
@@ -38,8 +44,8 @@ pub(crate) struct Header {
     /// Of the whole file.
     pub size: u64,
     pub constraint: Option<Constraint>,
-    pub package: Option<Located>,
-    pub imports: Vec<Located>,
+    pub package: Option<Located<Symbol>>,
+    pub imports: Vec<Located<Symbol>>,
     /// Whether the name `testing` refers to the standard package.
     pub has_standard_testing: bool,
     /// The patterns of all `//go:embed` lines, if the file imports `embed`.
@@ -52,18 +58,19 @@ pub(crate) struct Header {
 
 impl Header {
     /// Reads no more of `file` than its header needs.
-    pub(super) fn read<R: Read>(mut file: R, size: impl Fn(&R) -> io::Result<u64>, is_go: bool) -> io::Result<Self> {
+    pub(super) fn read(mut file: impl Read + Seek, is_go: bool) -> io::Result<Self> {
         let mut first = [0; FIRST_READ];
         let length = file.read(&mut first)?;
-        let size = size(&file)?;
-        let mut header = Self::parse(&first[..length], length as u64 >= size, is_go);
+        let (first, size) = (&first[..length], file.seek(SeekFrom::End(0))?);
+        let mut header = Self::parse(first, length as u64 >= size, is_go);
         let mut text = Vec::new();
         loop {
             if let Some(header) = header {
                 return Ok(Self { size, ..header });
             }
             if text.is_empty() {
-                text.extend(&first[..length]);
+                text.extend(first);
+                file.seek(SeekFrom::Start(length as u64))?;
             }
             let wanted = 3 * text.len().max(FIRST_READ);
             text.reserve(wanted);
@@ -78,7 +85,7 @@ impl Header {
         let first = reader.leading_comments();
         let clauses = if is_go { reader.clauses(first) } else { Ok(first) };
         let Reader { scanner, mut header } = reader;
-        let imports_embed = header.import("embed").is_some();
+        let imports_embed = header.imports.iter().any(|import| import.text.as_str() == "embed");
         if !is_whole && (imports_embed || scanner.offset == text.len()) {
             return None;
         }
@@ -92,8 +99,11 @@ impl Header {
         Some(header)
     }
 
-    pub fn import(&self, path: &str) -> Option<&Located> {
-        self.imports.iter().find(|import| &*import.text == path)
+    /// The offset of `import "C"`.
+    pub fn c_import(&self) -> Option<u32> {
+        static C: LazyLock<Symbol> = LazyLock::new(|| Symbol::intern("C"));
+        let c = *C;
+        self.imports.iter().find(|import| import.text == c).map(|import| import.offset)
     }
 }
 
@@ -157,7 +167,8 @@ impl<'a> Reader<'a> {
         if !is_identifier(name) {
             return Err(expected("'IDENT'", name));
         }
-        self.header.package = Some(Located::new(name.text, name.start));
+        self.header.package =
+            Some(Located::at(Symbol::intern(str::from_utf8(name.text).unwrap_or_default()), name.start));
         loop {
             let (next, is_separated) = self.after_separator();
             if !next.is("import") && ends_header(next, is_separated) {
@@ -203,12 +214,11 @@ impl<'a> Reader<'a> {
         }
         let value =
             string_value(literal.text).ok_or_else(|| Located::new(b"unknown escape sequence", literal.start))?;
-        let path = Located::new(&value, first.start);
-        if path.text.is_empty() || !path.text.chars().all(may_be_in_import_path) {
-            return Err(Located::new(format!("invalid import path: {}", path.text).as_bytes(), first.start));
-        }
-        self.header.has_standard_testing |= !is_named && &*path.text == "testing";
-        self.header.imports.push(path);
+        let path =
+            str::from_utf8(&value).ok().filter(|path| !path.is_empty() && path.chars().all(may_be_in_import_path));
+        let path = path.ok_or_else(|| Located::new(&[b"invalid import path: ", &*value].concat(), first.start))?;
+        self.header.has_standard_testing |= !is_named && path == "testing";
+        self.header.imports.push(Located::at(Symbol::intern(path), first.start));
         Ok(())
     }
 
@@ -254,7 +264,7 @@ fn is_identifier(token: Token<'_>) -> bool {
 
 /// Spec: <https://go.dev/ref/spec#Import_declarations>
 fn may_be_in_import_path(c: char) -> bool {
-    c.is_ascii_alphanumeric()
+    matches!(c, 'a'..='z' | '-'..='9')
         || !(c.is_control() || c.is_whitespace() || "!\"#$%&'()*,:;<=>?[\\]^{|}`\u{fffd}".contains(c))
 }
 
@@ -288,38 +298,16 @@ fn encoding_error(text: &[u8]) -> Option<Located> {
 fn embed_patterns(text: &[u8]) -> Vec<Located> {
     let mut scanner = Scanner::new(text);
     let mut patterns = Vec::new();
-    loop {
+    let last = memmem::find_iter(text, "//go:embed").last();
+    while Some(scanner.offset) <= last {
         let token = scanner.token();
-        if token.kind == Kind::End {
-            return patterns;
-        }
         if token.kind == Kind::Comment && arguments(token.text, "//go:embed").is_some() {
-            let line = &text[..scanner.offset];
-            patterns.extend(embed_arguments(line, token.start + "//go:embed".len()).into_iter().flatten());
+            let (start, line) = (token.start + "//go:embed".len(), &token.text["//go:embed".len()..]);
+            let found = gander_syntax::embed_patterns(&String::from_utf8_lossy(line)).unwrap_or_default();
+            patterns.extend(found.into_iter().map(|(at, pattern)| Located::at(pattern.into(), start + at)));
         }
     }
-}
-
-/// The words and string literals of `text` from `offset` on.
-fn embed_arguments(text: &[u8], mut offset: usize) -> Option<Vec<Located>> {
-    let mut patterns = Vec::new();
-    loop {
-        let rest = text[offset..].trim_ascii_start();
-        let start = text.len() - rest.len();
-        let word = match rest.first() {
-            None => return Some(patterns),
-            Some(b'"' | b'`') => {
-                Some(Scanner::at(text, start).token()).filter(|token| token.kind == Kind::String)?.text
-            }
-            Some(_) => rest.split(u8::is_ascii_whitespace).next()?,
-        };
-        offset = start + word.len();
-        if text.get(offset).is_some_and(|byte| !byte.is_ascii_whitespace()) {
-            return None;
-        }
-        let is_literal = matches!(word[0], b'"' | b'`');
-        patterns.push(if is_literal { Located::new(&string_value(word)?, start) } else { Located::new(word, start) });
-    }
+    patterns
 }
 
 #[cfg(test)]
@@ -327,12 +315,7 @@ mod tests {
     use super::*;
 
     fn read(text: impl AsRef<[u8]>) -> Header {
-        let text = text.as_ref();
-        Header::read(text, |_| Ok(text.len() as u64), true).unwrap()
-    }
-
-    fn texts(list: &[Located]) -> Vec<&str> {
-        list.iter().map(|item| &*item.text).collect()
+        Header::read(io::Cursor::new(text), true).unwrap()
     }
 
     const SAMPLE: &str = "//go:build a\n\n/* x */ package p; import (. \"b\"; c `d`\n_ \"\\x65mbed\")\nimport \"f\"\n\
@@ -352,8 +335,8 @@ mod tests {
     #[test]
     fn imports_and_embed_patterns() {
         let header = read(SAMPLE);
-        assert_eq!(texts(&header.imports), ["b", "d", "embed", "f"]);
-        assert_eq!(texts(&header.embeds), ["x", "y z"]);
+        assert_eq!(Vec::from_iter(header.imports.iter().map(|import| import.text.as_str())), ["b", "d", "embed", "f"]);
+        assert_eq!(Vec::from_iter(header.embeds.iter().map(|pattern| &*pattern.text)), ["x", "y z"]);
     }
 
     #[test]

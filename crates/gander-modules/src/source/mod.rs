@@ -4,7 +4,6 @@
 //! number of loads. A directory is listed once; a header is read when it is first needed, and
 //! the file's contents are dropped at once.
 
-mod constraint;
 mod directory;
 mod encoding;
 mod files;

@@ -54,6 +54,7 @@ impl<'a> Scanner<'a> {
         Self { text, offset }
     }
 
+    #[inline]
     pub fn token(&mut self) -> Token<'a> {
         let blanks = self.text[self.offset..].iter().take_while(|byte| matches!(byte, b' ' | b'\t' | b'\r')).count();
         let start = self.offset + blanks;

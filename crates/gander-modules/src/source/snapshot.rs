@@ -36,7 +36,6 @@ pub(super) struct Snapshot {
 
 /// A file's link to a snapshot.
 pub(super) struct Remembered {
-    snapshot: Arc<Snapshot>,
     /// Empty if the snapshot does not have the file.
     record: Range<usize>,
     stamp: OnceLock<Option<Stamp>>,
@@ -77,7 +76,7 @@ impl Snapshot {
         stamp(&fs::metadata(path).ok()?, self.settled)
     }
 
-    pub fn directory(self: &Arc<Self>, path: &Path, files: &Files) -> io::Result<Directory> {
+    pub fn directory(&self, path: &Path, files: &Files) -> io::Result<Directory> {
         let record = self.records.get(&key(path)).and_then(|range| Listing::decode(&self.bytes[range.clone()]));
         let (listing, mut stamp) = (record.unwrap_or_default(), self.stamp(path));
         let mut directory = if stamp.is_some_and(|stamp| stamp == listing.stamp) {
@@ -98,12 +97,28 @@ impl Snapshot {
             self.is_outdated.fetch_or(stamp.is_some(), Ordering::Relaxed);
             Directory::new(path, entries, files)
         };
+        let mut known = listing.sources.iter().peekable();
         for source in &mut directory.sources {
-            let known = listing.sources.binary_search_by(|(name, _)| name.cmp(&&*source.name)).ok();
-            let record = known.map_or(0..0, |index| range_in(&self.bytes, listing.sources[index].1));
-            source.remembered = Some(Box::new(Remembered { snapshot: self.clone(), record, stamp: OnceLock::new() }));
+            // Both lists are sorted.
+            let known = std::iter::from_fn(|| known.next_if(|(name, _)| **name <= *source.name)).last();
+            let known = known.filter(|(name, _)| **name == *source.name);
+            let record = known.map_or(0..0, |(_, record)| range_in(&self.bytes, record));
+            source.remembered = Some(Remembered { record, stamp: OnceLock::new() });
         }
         Ok(Directory { stamp, ..directory })
+    }
+
+    /// The first time, takes the file's stamp, and fills in what is remembered under that.
+    /// Unless that `suffices`, the file is about to be read.
+    pub fn recall(&self, source: &Source, remembered: &Remembered, suffices: impl FnOnce() -> bool) {
+        let stamp = remembered.stamp.get_or_init(|| {
+            let stamp = self.stamp(&source.path)?;
+            decode_file(&self.bytes[remembered.record.clone()], &stamp, source);
+            Some(stamp)
+        });
+        if stamp.is_some() && !suffices() {
+            self.is_outdated.store(true, Ordering::Relaxed);
+        }
     }
 
     /// The bytes of a snapshot that has the `visited` directories as they are known now.
@@ -116,7 +131,7 @@ impl Snapshot {
                 writer.bytes(record);
             }
         };
-        visited.iter().for_each(|directory| add(key(&directory.path), &Listing::encode(directory)));
+        visited.iter().for_each(|directory| add(key(&directory.path), &Listing::encode(directory, &self.bytes)));
         if self.bytes.len() < MAX_UNVISITED {
             self.records.iter().for_each(|(&key, range)| add(key, &self.bytes[range.clone()]));
         }
@@ -140,14 +155,14 @@ struct Listing<'a> {
 }
 
 impl<'a> Listing<'a> {
-    fn encode(directory: &Directory) -> Vec<u8> {
+    fn encode(directory: &Directory, old: &[u8]) -> Vec<u8> {
         let mut writer = Writer::default();
         writer.bytes(directory.stamp.as_slice().as_flattened());
         writer.number(directory.has_go_mod.into());
         writer.list(&directory.subdirectories, |writer, name| writer.text(name));
         writer.list(&directory.sources, |writer, source| {
             writer.text(&source.name);
-            writer.bytes(&source.remembered.as_ref().map(|remembered| remembered.encode(source)).unwrap_or_default());
+            writer.bytes(&encode_file(source, old));
         });
         writer.0
     }
@@ -163,45 +178,31 @@ impl<'a> Listing<'a> {
     }
 }
 
-impl Remembered {
-    /// The first time, takes the file's stamp, and fills in what is remembered under that.
-    pub fn recall(&self, source: &Source) {
-        self.stamp.get_or_init(|| self.snapshot.stamp(&source.path).inspect(|stamp| _ = self.decode(stamp, source)));
-    }
+/// A file's record. One that this run did not look at keeps what it has in the `old` snapshot.
+fn encode_file(source: &Source, old: &[u8]) -> Vec<u8> {
+    let Some(Remembered { record, stamp }) = &source.remembered else { return Vec::new() };
+    let Some(stamp) = stamp.get() else { return old[record.clone()].into() };
+    let Some(stamp) = stamp else { return Vec::new() };
+    let (mut writer, header) = (Writer::default(), source.header.get().filter(|header| header.fault.is_none()));
+    writer.bytes(stamp);
+    writer.bytes(source.digest.get().copied().flatten().as_slice().as_flattened());
+    writer.list(header.as_slice(), |writer, header| writer.header(header));
+    writer.list(header.and(source.tests.get()).as_slice(), |writer, tests| writer.list(tests, Writer::test));
+    writer.0
+}
 
-    pub fn note_reading(&self) {
-        self.snapshot.is_outdated.fetch_or(matches!(self.stamp.get(), Some(Some(_))), Ordering::Relaxed);
+/// Fills in `source` from a record, if that has the file's present `stamp`.
+fn decode_file(record: &[u8], stamp: &Stamp, source: &Source) -> Option<()> {
+    let mut reader = Reader(record);
+    reader.bytes().filter(|remembered| remembered == stamp)?;
+    if let Ok(digest) = reader.bytes()?.try_into() {
+        _ = source.digest.set(Some(digest));
     }
-
-    fn encode(&self, source: &Source) -> Vec<u8> {
-        let mut writer = Writer::default();
-        match self.stamp.get() {
-            None => writer.0.extend(&self.snapshot.bytes[self.record.clone()]),
-            Some(None) => {}
-            Some(Some(stamp)) => {
-                let header = source.header.get().filter(|header| header.fault.is_none());
-                writer.bytes(stamp);
-                writer.bytes(source.digest.get().copied().flatten().map(Digest::to_le_bytes).as_slice().as_flattened());
-                writer.list(header.as_slice(), |writer, header| writer.header(header));
-                writer
-                    .list(header.and(source.tests.get()).as_slice(), |writer, tests| writer.list(tests, Writer::test));
-            }
-        }
-        writer.0
+    if let Some(header) = reader.option(Reader::header)? {
+        _ = source.header.set(Box::new(header));
     }
-
-    fn decode(&self, stamp: &Stamp, source: &Source) -> Option<()> {
-        let mut reader = Reader(&self.snapshot.bytes[self.record.clone()]);
-        reader.bytes().filter(|remembered| remembered == stamp)?;
-        if let Ok(digest) = reader.bytes()?.try_into() {
-            _ = source.digest.set(Some(Digest::from_le_bytes(digest)));
-        }
-        if reader.number()? == 1 {
-            _ = source.header.set(Box::new(reader.header()?));
-        }
-        if reader.number()? == 1 {
-            _ = source.tests.set(reader.list(Reader::test)?.into());
-        }
-        Some(())
+    if let Some(tests) = reader.option(|reader| reader.list(Reader::test))? {
+        _ = source.tests.set(tests.into());
     }
+    Some(())
 }

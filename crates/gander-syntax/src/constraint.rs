@@ -9,8 +9,9 @@ const MAX_OPERANDS: usize = 1000;
 /// Parentheses are read by recursion, on whichever thread reads the file.
 const MAX_DEPTH: usize = 200;
 
+/// A condition on build tags. It displays in the syntax of `//go:build`.
 #[derive(Debug)]
-pub(crate) enum Constraint {
+pub enum Constraint {
     Tag(Box<str>),
     Not(Box<Constraint>),
     All(Vec<Constraint>),
@@ -41,12 +42,28 @@ impl Constraint {
         if options.is_empty() { malformed() } else { Self::Any(options) }
     }
 
+    /// Whether it is satisfied by the tags of which `is_set` approves.
     pub fn holds(&self, is_set: &impl Fn(&str) -> bool) -> bool {
         match self {
             Self::Tag(tag) => is_set(tag),
             Self::Not(inner) => !inner.holds(is_set),
             Self::All(parts) => parts.iter().all(|part| part.holds(is_set)),
             Self::Any(parts) => parts.iter().any(|part| part.holds(is_set)),
+        }
+    }
+
+    /// The N of the least go1.N that it implies, by the rule of `go/build/constraint.GoVersion`: a conjunction needs
+    /// the highest version among its terms, and a disjunction the lowest. `None` orders below all others.
+    pub(crate) fn implied_version(&self, is_negated: bool) -> Option<u32> {
+        match self {
+            Self::Tag(_) if is_negated => None,
+            Self::Tag(tag) if &**tag == "go1" => Some(0),
+            Self::Tag(tag) => tag.split_once("go1.")?.1.parse().ok(),
+            Self::Not(inner) => inner.implied_version(!is_negated),
+            Self::All(parts) | Self::Any(parts) => {
+                let versions = parts.iter().map(|part| part.implied_version(is_negated));
+                if matches!(self, Self::All(_)) != is_negated { versions.max()? } else { versions.min()? }
+            }
         }
     }
 
