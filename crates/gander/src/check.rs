@@ -39,7 +39,7 @@ pub struct Verdict {
 pub fn check(config: &Config, patterns: &[impl AsRef<str>], options: &Options) -> Result<Verdict, Error> {
     with_remembered_directories(config, options.cache.as_ref(), |config| match &options.targets {
         Some(targets) => targets::check(config, patterns, targets, options),
-        None => verdict_of(Engine::load(config, patterns, None)?, options),
+        None => verdict_of(Engine::load(config, patterns)?, options),
     })
 }
 

@@ -62,11 +62,11 @@ impl Recorded {
 }
 
 impl Engine {
-    /// With a `parsed` cache, files are kept for other engines, and taken from them if they are unchanged.
-    pub fn load(config: &Config, patterns: &[impl AsRef<str>], parsed: Option<Texts>) -> Result<Engine, Error> {
-        Ok(Engine::new(Arc::new(gander_modules::load(config, patterns)?), config.lang, parsed))
+    pub fn load(config: &Config, patterns: &[impl AsRef<str>]) -> Result<Engine, Error> {
+        Ok(Engine::new(Arc::new(gander_modules::load(config, patterns)?), config.lang, None))
     }
 
+    /// With a `parsed` cache, files are kept for other engines, and taken from them if they are unchanged.
     pub fn new(graph: Arc<Graph>, lang: Option<u32>, parsed: Option<Texts>) -> Engine {
         Engine::of(Sources::new(graph, lang, parsed, None))
     }

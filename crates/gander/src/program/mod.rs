@@ -54,7 +54,7 @@ impl Program {
     ///
     /// Errors in the code are no failure: see [`Self::diagnostics`].
     pub fn load(config: &Config, patterns: &[impl AsRef<str>]) -> Result<Program, Error> {
-        let engine = Engine::load(config, patterns, None)?;
+        let engine = Engine::load(config, patterns)?;
         let matched: FxHashSet<_> = engine.graph.roots().iter().copied().collect();
         Program::run(engine, &|id| if matched.contains(&id) { Effort::Record } else { Effort::Trust })
     }
