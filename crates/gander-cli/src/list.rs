@@ -118,7 +118,7 @@ impl<'a> Listing<'a> {
         for file in self.left_out() {
             _ = write!(text, "\n\tleft out  {}: {}", file_name(&file.path), file.reason);
         }
-        if is_harmless(&text) { text } else { escape::plain(&text) }
+        escape::plain(&text)
     }
 
     fn json(self) -> String {
@@ -142,12 +142,6 @@ impl<'a> Listing<'a> {
         });
         escape::json(&listing)
     }
-}
-
-/// Whether `text` is sure to need no escapes, which is many times quicker to see than to escape it.
-fn is_harmless(text: &str) -> bool {
-    let is_plain = |byte| matches!(byte, b'\t' | b'\n' | b' '..=b'~') && byte != b'#';
-    text.bytes().fold(true, |all, byte| all & is_plain(byte)) && !text.contains("::")
 }
 
 fn file_name(path: &Path) -> Cow<'_, str> {

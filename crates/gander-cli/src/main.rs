@@ -4,6 +4,7 @@ mod arguments;
 mod check;
 mod inspect;
 mod list;
+mod memory;
 mod report;
 
 use std::io::{self, BufWriter, Write};
@@ -13,9 +14,6 @@ use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser};
 
 use arguments::{Arguments, Command};
-
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// The exit statuses other than success. Clap too ends with 2 on a mistake of use.
 #[derive(Clone, Copy)]
@@ -55,6 +53,11 @@ fn main() -> ExitCode {
 }
 
 fn run(Arguments { command, build }: Arguments) -> Result<ExitCode> {
+    if matches!(command, Command::Lsp) {
+        memory::prefer_size()
+    } else {
+        memory::prefer_speed()
+    }
     let config = build.config()?;
     let mut out = BufWriter::new(io::stdout());
     let status = match command {
@@ -66,12 +69,7 @@ fn run(Arguments { command, build }: Arguments) -> Result<ExitCode> {
             cache.clean().with_context(|| format!("cannot empty {}", cache.dir().display()))?;
             ExitCode::SUCCESS
         }
-        Command::Lsp => {
-            // Huge pages speed up a short run, but double what a server holds.
-            #[cfg(target_os = "linux")]
-            let _ = rustix::thread::disable_transparent_huge_pages(true);
-            gander_lsp::serve(config)
-        }
+        Command::Lsp => gander_lsp::serve(config),
         Command::Completions { shell } => {
             // The generator panics if it cannot write.
             let mut script = Vec::new();

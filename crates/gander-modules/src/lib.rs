@@ -47,6 +47,11 @@ pub fn toolchain(config: &Config) -> Result<Toolchain, Error> {
     Ok(Build::new(config)?.toolchain)
 }
 
+/// The flags that [`load`] would use: those of `config`, and of GOFLAGS.
+pub fn flags(config: &Config) -> Result<GoFlags, Error> {
+    Ok(Build::new(config)?.flags)
+}
+
 /// The contents of a file as the overlay has them. `path` may be relative to [`Config::dir`].
 pub fn read(config: &Config, path: &std::path::Path) -> Result<Vec<u8>, Error> {
     let build = Build::new(config)?;

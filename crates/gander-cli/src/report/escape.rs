@@ -7,6 +7,11 @@ use std::fmt::Write;
 
 /// Text of any number of lines.
 pub fn plain(text: &str) -> String {
+    // Most text needs nothing, which is many times quicker to see than to escape it.
+    let is_harmless = |byte| matches!(byte, b'\t' | b'\n' | b' '..=b'~') && byte != b'#';
+    if text.bytes().fold(true, |all, byte| all & is_harmless(byte)) && !text.contains("::") {
+        return text.into();
+    }
     commands(&text.split('\n').map(|line| controls(line.as_bytes())).collect::<Vec<_>>().join("\n"))
 }
 

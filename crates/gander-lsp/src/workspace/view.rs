@@ -5,10 +5,9 @@
 
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use gander::modules::toolchain;
-use gander::{Config, Error, GoFlags, Port, Session, Target};
+use gander::modules::{flags, toolchain};
+use gander::{Config, Error, Port, Session, Target};
 
 /// Some packages, and the platform and tags that they are built for.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,7 +39,7 @@ impl View {
     pub fn session(&self, base: &Config) -> Result<Session, Error> {
         let mut config = Config { dir: self.dir.clone(), target: self.target.clone(), ..base.clone() };
         if !self.tags.is_empty() {
-            let given = config.flags.tags.take().or_else(|| tags_of_goflags(&config));
+            let given = flags(&config)?.tags;
             let given = given.iter().map(|tags| tags.replace(' ', ","));
             config.flags.tags = Some(given.chain(self.tags.clone()).collect::<Vec<_>>().join(","));
         }
@@ -92,17 +91,6 @@ impl View {
         };
         targets.flat_map(vary).collect()
     }
-}
-
-/// The `-tags` that the environment or `go env -w` sets, which a view's own would replace.
-fn tags_of_goflags(config: &Config) -> Option<String> {
-    let mut go = Command::new(toolchain(config).ok()?.root()?.join("bin").join("go"));
-    let output = go.args(["env", "GOFLAGS"]).envs(config.env.clone()).env("GOTOOLCHAIN", "local").output().ok()?;
-    let mut flags = GoFlags::default();
-    for (part, is_quoted) in str::from_utf8(&output.stdout).ok()?.split(['"', '\'']).zip([false, true].iter().cycle()) {
-        part.split(|c: char| c.is_whitespace() && !is_quoted).for_each(|flag| _ = flags.set(flag));
-    }
-    flags.tags
 }
 
 /// By custom, `//go:build ignore` marks a program that stands alone.

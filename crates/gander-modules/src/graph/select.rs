@@ -153,8 +153,12 @@ pub(super) fn why_empty(build: &Build, directory: &Directory) -> String {
 pub(super) fn left_out(build: &Build, dir: &Path, with_tests: bool) -> Vec<LeftOut> {
     let Ok(directory) = build.files.directory(dir) else { return Vec::new() };
     let explain = |source: &Source| {
+        // A test that is not wanted need not be opened.
+        if source.is_test && !with_tests {
+            return Some(LeftOut { path: source.path.clone(), reason: Reason::Test });
+        }
         let reason = match judge(build, source, false) {
-            Ok(_) => (source.is_test && !with_tests).then_some(Reason::Test)?,
+            Ok(_) => return None,
             Err(Exclusion::Hidden) => Reason::Hidden,
             Err(Exclusion::OtherPlatform) => Reason::OtherPlatform,
             Err(Exclusion::Constraint) => {

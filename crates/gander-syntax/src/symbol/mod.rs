@@ -44,8 +44,12 @@ impl Symbol {
     pub(crate) fn intern_utf8(text: &[u8]) -> Symbol {
         let hash = FxBuildHasher.hash_one(text);
         let (tag, mut stored) = (hash & !u64::from(u32::MAX), None);
+        // Asking for all levels now makes their waits overlap.
+        for slots in LEVELS.iter().map_while(OnceLock::get).skip(1) {
+            std::hint::black_box(window(slots, hash)[0].load(Ordering::Relaxed));
+        }
         // Slots are never emptied, and all threads try them in the same order. So a name is in the first that was free.
-        for slot in (0..).flat_map(|level| slots(level, hash)) {
+        for slot in (0..).flat_map(|level| window(LEVELS[level].get_or_init(|| new_level(level)), hash)) {
             let mut entry = slot.load(Ordering::Acquire);
             if entry == 0 {
                 let new = *stored.get_or_insert_with(|| Symbol::store(text));
@@ -107,14 +111,18 @@ impl fmt::Debug for Symbol {
     }
 }
 
-/// Where a name with this hash goes once its slots in all lower levels are taken. The table grows by a level, and
-/// nothing ever moves. A slot is zero, or has a symbol below the upper half of its text's hash.
-fn slots(level: usize, hash: u64) -> &'static [AtomicU64] {
-    const PROBES: usize = 32;
-    static LEVELS: [OnceLock<Box<[AtomicU64]>>; 32] = [const { OnceLock::new() }; 32];
-    let count = 1 << (17 + level);
-    let slots = LEVELS[level].get_or_init(|| std::iter::repeat_with(AtomicU64::default).take(count + PROBES).collect());
-    &slots[hash.rotate_right(level as u32 * 7) as usize % count..][..PROBES]
+/// A name goes to a level once its window in each lower one is full. So the table grows, and nothing ever moves.
+/// A slot is zero, or has a symbol below the upper half of its text's hash.
+static LEVELS: [OnceLock<Box<[AtomicU64]>>; 16] = [const { OnceLock::new() }; 16];
+const WINDOW: usize = 16;
+
+fn new_level(level: usize) -> Box<[AtomicU64]> {
+    let count = if level < 2 { 1 << 17 } else { 1 << (15 + 2 * level) };
+    std::iter::repeat_with(AtomicU64::default).take(count + WINDOW).collect()
+}
+
+fn window(slots: &[AtomicU64], hash: u64) -> &[AtomicU64] {
+    &slots[hash as usize & (slots.len() - WINDOW - 1)..][..WINDOW]
 }
 
 #[cfg(test)]

@@ -127,7 +127,7 @@ impl<'w> Model<'w> {
     /// Whether `ty` is a generic type that still needs its type arguments.
     #[inline]
     pub fn is_generic(&self, ty: TypeId) -> bool {
-        self.named(ty).is_some_and(|named| named.is_generic())
+        self.entry(ty).generic
     }
 
     /// The generic type, if `ty` is an instance of one, or an alias for such.

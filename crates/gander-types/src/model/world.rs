@@ -37,6 +37,8 @@ pub(super) struct Entry {
     slice: Slot,
     /// Whether a type parameter may occur in it. Most types have none, and substitution skips them.
     pub open: bool,
+    /// Whether it still needs type arguments, which is asked of every type that is written.
+    pub generic: bool,
 }
 
 /// A type that is made once for each combination of parts.
@@ -149,7 +151,8 @@ impl World {
             other => other.any_part(|part| self.is_open(part)),
         };
         let (under, pointer, slice) = Default::default();
-        TypeId::at(self.types.push(Entry { ty, under, pointer, slice, open }))
+        let generic = matches!(&ty, Type::Named(named) | Type::Alias(named) if named.is_generic());
+        TypeId::at(self.types.push(Entry { ty, under, pointer, slice, open, generic }))
     }
 
     fn share(&self, key: Key, make: impl FnOnce() -> Type) -> TypeId {
