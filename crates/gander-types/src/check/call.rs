@@ -83,7 +83,7 @@ impl<'a> Checker<'a> {
         let mut given = Vec::new();
         if matches!(f.mode, Mode::GenericFunc) && self.is_instantiation(f) {
             let Ok(instantiated) = self.instantiate_callee(f, &mut given) else {
-                return self.use_all(call.args).and(Err(Reported));
+                return self.use_all(call.args).and(Err(self.blame(f, Reported)));
             };
             (ty, signature) = (instantiated, self.m.as_signature(instantiated).ok_or(Reported)?);
         }
@@ -126,7 +126,7 @@ impl<'a> Checker<'a> {
         };
         // Without type arguments, a result has a type only if it needs none.
         let is_open = || signature.results().iter().any(|result| self.m.mentions(result.ty, &signature.type_params));
-        if signature.is_generic() && is_open() { Err(Reported) } else { Ok(result) }
+        if signature.is_generic() && is_open() { Err(self.blame(result, Reported)) } else { Ok(result) }
     }
 
     /// Appends the arguments to `args`. Returns the positions of those that are generic functions,

@@ -361,7 +361,7 @@ impl Checker<'_> {
         }
         let ty = self.value_type(written);
         if !self.m.is_valid(ty) {
-            return Err(Reported);
+            return Err(self.blame(x, Reported));
         }
         self.require_complete(ty)?;
         if let Err(cause) = self.m.check_assertable(x.ty, ty) {

@@ -35,8 +35,7 @@ impl Checker<'_> {
         }
         self.require_complete_through_pointer(x.ty)?;
         let Some(Indexed { key, elem, len, addressable }) = self.indexed(x) else {
-            report!(self, self.anchor(expr), NonSliceableOperand, "cannot index {}", x);
-            self.blamed.get_mut().push(x);
+            self.blame(x, report!(self, self.anchor(expr), NonSliceableOperand, "cannot index {}", x));
             return self.use_all(written).and(Err(Reported));
         };
         if let Some(&second) = written.get(1) {

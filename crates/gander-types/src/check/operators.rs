@@ -125,7 +125,8 @@ impl Checker<'_> {
         for &(expr, op, right) in chain.iter().rev() {
             x = match (x, self.single(right)) {
                 (Ok(x), Ok(y)) => self.binary(x, op, y, expr),
-                _ => Err(Reported),
+                (Ok(x), Err(reported)) => Err(self.blame(x, reported)),
+                (failed, _) => failed,
             };
             if expr != whole {
                 x = x.and_then(|x| self.finish(x));
@@ -138,9 +139,9 @@ impl Checker<'_> {
     #[inline]
     pub(super) fn binary(&mut self, x: Operand, op: BinaryOp, y: Operand, expr: ExprId) -> Checked<Operand> {
         if op.is_shift() {
-            return self.shift(x, op, y, expr);
+            return self.shift(x, op, y, expr).map_err(|reported| self.blame(x, reported));
         }
-        let (x, y) = self.match_types(x, y).inspect_err(|_| self.blamed.get_mut().push(x))?;
+        let (x, y) = self.match_types(x, y).map_err(|reported| self.blame(x, reported))?;
         if op.is_comparison() { self.comparison(x, op, y, expr) } else { self.arithmetic(x, op, y, expr) }
     }
 
@@ -170,7 +171,7 @@ impl Checker<'_> {
             && (x.is_constant() || self.m.all(x.ty, Class::INTEGER))
             && self.value_of(y).is_some_and(|y| is_zero_divisor(&y, self.m.is(x.ty, Class::COMPLEX)))
         {
-            return Err(report!(self, y, DivByZero, "invalid operation: division by zero"));
+            return Err(self.blame(x, report!(self, y, DivByZero, "invalid operation: division by zero")));
         }
         let (Some(a), Some(b)) = (x.constant(), y.constant()) else {
             if x.ty.is_untyped_numeric() {
@@ -195,9 +196,8 @@ impl Checker<'_> {
             return Err(Reported);
         }
         if let Err(Incomparable { culprit, code, cause }) = self.check_comparable(x, op, y) {
-            self.report(culprit, code, message!("invalid operation: {} {} {} ({})", x.expr, op, y.expr, cause));
-            self.blamed.get_mut().push(x);
-            return Err(Reported);
+            let message = message!("invalid operation: {} {} {} ({})", x.expr, op, y.expr, cause);
+            return Err(self.blame(x, self.report(culprit, code, message)));
         }
         if let (Some(a), Some(b)) = (x.constant(), y.constant()) {
             let truth = Value::compare(&self.value(a), op, &self.value(b));

@@ -97,6 +97,13 @@ impl<'a> Checker<'a> {
         Reported
     }
 
+    /// Notes that the expression in error was being built from `x`, as [`Self::types_had`] needs to know.
+    #[cold]
+    pub(super) fn blame(&self, x: Operand, reported: Reported) -> Reported {
+        self.blamed.borrow_mut().push(x);
+        reported
+    }
+
     pub(super) fn diagnose(&self, (file, span): (FileId, Span), code: Code, message: &Message) -> Diagnostic {
         let mut text = self.render(message);
         let help = message.final_requirement().map(|minor| {
