@@ -4,6 +4,8 @@
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Freed memory is soon needed again, so giving it back only makes the system clear it a second time.
+///
+/// To be called before any thread is started.
 #[allow(unsafe_code)]
 pub fn prefer_speed() {
     /// `mi_option_purge_delay` of mimalloc.h, which the crate has no constant for.

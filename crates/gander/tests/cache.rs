@@ -298,3 +298,12 @@ fn random_edits_get_the_uncached_answer() {
         "{clean} clean states, {remembered} packages remembered"
     );
 }
+
+#[test]
+fn a_remembered_package_still_knows_which_lengths_are_constant() {
+    let lib = "package lib\nfunc f() int { return 0 }\nvar V = uint(len([2]int{f()}) - 3)\n";
+    let module = Module::new(&[("lib/lib.go", lib), ("use.go", "package m\nimport \"m/lib\"\nvar _ uint = lib.V\n")]);
+    assert_eq!(counts(module.check()), (0, 2));
+    module.write("use.go", "package m\nimport \"m/lib\"\nvar _ string = lib.V\n");
+    assert_eq!(counts(module.check()), (1, 1));
+}

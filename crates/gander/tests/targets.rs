@@ -99,6 +99,7 @@ const DIFFERENCES: &[[&str; 4]] = &[
     ["const C = 1 << 63", "", "", "_ = uintptr(C)"],
     ["const C int = 1 << 30", "", "", "_ = C * 4"],
     ["const C = ^uint(0) >> 63", "", "", "_ = 1 / C"],
+    ["var V = uint(len([2]int{f()}) - 3); func f() int { return 0 }", "", "", "_ = V + 1<<40"],
     ["var V []int", "", "", "_ = V[1<<40]"],
     ["import `unsafe`; type T [unsafe.Sizeof(0)]byte", "", "", "_ = T{}[7]"],
     ["type T [1 << 28]int64", "", "", "var _ *[2]T"],
@@ -132,6 +133,17 @@ fn what_one_platform_found_is_kept_only_where_it_holds() {
     for (case, difference) in DIFFERENCES.iter().enumerate() {
         assert!(folders.iter().any(|folder| folder.ends_with(format!("c{case}/use0"))), "{difference:?}");
     }
+}
+
+#[test]
+fn a_test_of_one_platform_can_break_the_external_test() {
+    let (_dir, config) = module(&[
+        FILES[0],
+        ("lib.go", "package m\ntype T struct{ e }\ntype e struct{}\nfunc (e) M() {}\n"),
+        ("a_windows_test.go", "package m\nfunc (T) M(int) {}\n"),
+        ("x_test.go", "package m_test\nimport `m`\nfunc f() { m.T{}.M() }\n"),
+    ]);
+    assert_eq!(run_both_ways(&config, &["darwin/arm64", "windows/arm64"]).diagnostics.len(), 1);
 }
 
 #[test]

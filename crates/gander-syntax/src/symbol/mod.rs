@@ -9,10 +9,10 @@ mod texts;
 use std::fmt;
 use std::hash::BuildHasher;
 use std::num::NonZeroU32;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{LazyLock, OnceLock};
 
-use rustc_hash::FxBuildHasher;
+use foldhash::fast::RandomState;
 
 use crate::unicode::is_upper;
 
@@ -42,14 +42,16 @@ impl Symbol {
 
     /// Spares the scanner from validating a name that is already known.
     pub(crate) fn intern_utf8(text: &[u8]) -> Symbol {
-        let hash = FxBuildHasher.hash_one(text);
+        // Seeded, because names that were chosen to collide would add level after level.
+        static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::default);
+        let hash = HASHER.hash_one(text);
         let (tag, mut stored) = (hash & !u64::from(u32::MAX), None);
         // Asking for all levels now makes their waits overlap.
         for slots in LEVELS.iter().map_while(OnceLock::get).skip(1) {
             std::hint::black_box(window(slots, hash)[0].load(Ordering::Relaxed));
         }
         // Slots are never emptied, and all threads try them in the same order. So a name is in the first that was free.
-        for slot in (0..).flat_map(|level| window(LEVELS[level].get_or_init(|| new_level(level)), hash)) {
+        for slot in (0..LEVELS.len()).flat_map(|level| window(LEVELS[level].get_or_init(|| new_level(level)), hash)) {
             let mut entry = slot.load(Ordering::Acquire);
             if entry == 0 {
                 let new = *stored.get_or_insert_with(|| Symbol::store(text));
@@ -65,7 +67,7 @@ impl Symbol {
                 return symbol;
             }
         }
-        unreachable!("the levels do not end")
+        unreachable!("the levels have more slots than there are symbols")
     }
 
     fn store(text: &[u8]) -> Symbol {

@@ -29,6 +29,7 @@ pub(super) fn collect(world: &World, package: PackageId, files: Vec<Arc<ParsedFi
     let partial = files.is_empty() || files.iter().any(|file| stops_the_compiler(&file.syntax));
     let specific = world.package(package).key.and_then(|key| world.loader.specific_files(key));
     let specific = specific.filter(|paths| !paths.is_empty());
+    // Cgo runs for the host alone, so a package that has its output always varies.
     let outline_file = |(file, index): (Arc<ParsedFile>, u32)| FileOutline {
         specific: specific.as_ref().is_some_and(|paths| file.options.cgo_generated || paths.contains(&file.path)),
         ..outline_file(world, package, file, index)

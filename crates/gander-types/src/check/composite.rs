@@ -90,7 +90,7 @@ impl Checker<'_> {
                 (TypeId::INVALID, TypeId::INVALID)
             }
         };
-        if self.job.is_none() {
+        if self.skips_elements() {
             return Ok(Operand::value(ty, expr));
         }
         self.require_complete(base)?;
@@ -126,6 +126,12 @@ impl Checker<'_> {
             }
         }
         Ok(Operand::value(ty, expr))
+    }
+
+    /// In code that is known to be valid, elements matter only inside `len` and `cap`, which are not constant if
+    /// one has a call.
+    fn skips_elements(&self) -> bool {
+        self.job.is_none() && !self.context.prunable
     }
 
     #[inline]
@@ -338,7 +344,7 @@ impl Checker<'_> {
             }
             next = index.unwrap_or(next).saturating_add(1);
             needed = needed.max(next);
-            if self.job.is_some() {
+            if !self.skips_elements() {
                 _ = self.element(value, elem, "array or slice literal");
             }
         }

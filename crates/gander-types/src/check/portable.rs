@@ -57,7 +57,8 @@ impl Portable {
     }
 }
 
-/// Code that uses a predeclared name counts as portable, which is wrong if another platform declares that name.
+/// Code that uses a predeclared name counts as portable, which is wrong if another platform declares that name, or
+/// gives it to the package.
 pub(super) fn hides_unevenly(world: &World, package: PackageId, members: &Members, outline: &Outline) -> bool {
     let is_specific = |index| outline.declaration(index).0.specific;
     let mut predeclared = world.members(PackageId::UNIVERSE).by_name.keys();

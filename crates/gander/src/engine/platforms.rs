@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use gander_modules::{Graph, Package, Variant};
+use gander_modules::{Graph, Package, PackageId};
 use gander_types::{ParsedFile, Portable};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -22,9 +22,10 @@ impl Platforms {
         Platforms { graphs, specific_files: Mutex::default(), portable: Mutex::default() }
     }
 
-    /// The files that the package has on some platforms, but not on all.
-    pub fn specific_files(&self, package: &Package) -> Paths {
-        let with_tests = matches!(package.variant, Variant::WithTests { .. } | Variant::ExternalTest { .. });
+    /// The files that the package has on some platforms, but not on all. Tests count for the plain package too,
+    /// because an external test imports that wherever there is no internal one.
+    pub fn specific_files(&self, graph: &Graph, id: PackageId) -> Paths {
+        let (package, with_tests) = (graph.package(id), graph.has_tests() && !graph.is_trusted(id));
         let key = (package.dir.clone(), with_tests);
         let known = || self.specific_files.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(files) = known().get(&key) {

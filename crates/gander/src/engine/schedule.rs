@@ -179,7 +179,8 @@ impl Run<'_> {
     fn is_doubtful(&self, id: PackageId) -> bool {
         let (engine, node) = (self.engine, &self.nodes[id.index()]);
         let package = engine.graph.package(id);
-        let varies = || engine.sources.platforms.as_ref().is_some_and(|all| !all.specific_files(package).is_empty());
+        let varies =
+            || engine.sources.platforms.as_ref().is_some_and(|all| !all.specific_files(&engine.graph, id).is_empty());
         // The standard library is taken to give predeclared names the same meanings everywhere.
         let hides = || !package.is_std && varies() && engine.world.members(engine.package_id(id)).hides_unevenly;
         node.doubtful.load(Ordering::Relaxed)
@@ -245,9 +246,12 @@ impl Run<'_> {
         node.doubtful.fetch_or(!package.problems.is_empty() || !inputs.problems.is_empty(), Ordering::Relaxed);
         let is_alone = node.doubtful.load(Ordering::Relaxed) || matches!(package.variant, Variant::Intermediate { .. });
         let platforms = engine.sources.platforms.as_ref().filter(|_| !is_alone);
-        let portable = platforms.map(|platforms| platforms.portable(package, &inputs.files));
-        let sharing =
-            portable.as_ref().map_or(Sharing::None, |known| known.as_deref().map_or(Sharing::Learn, Sharing::Reuse));
+        let portable = platforms.and_then(|platforms| platforms.portable(package, &inputs.files));
+        let sharing = match &portable {
+            Some(portable) => Sharing::Reuse(portable),
+            None if platforms.is_some() => Sharing::Learn,
+            None => Sharing::None,
+        };
         let plan = Plan { recording: effort == Effort::Record, check_bodies: &check_bodies, sharing };
         let check = PackageCheck::declare(&engine.world, engine.package_id(id), inputs.files, plan);
         node.unsound.store(check.has_errors(), Ordering::Relaxed);

@@ -165,7 +165,7 @@ impl Loader for Sources {
     }
 
     fn specific_files(&self, key: u32) -> Option<Arc<FxHashSet<Arc<Path>>>> {
-        Some(self.platforms.as_ref()?.specific_files(self.package(key)))
+        Some(self.platforms.as_ref()?.specific_files(&self.graph, PackageId::from_index(key as usize)))
     }
 }
 
