@@ -32,8 +32,8 @@ func f(b Broken, h Holder, list []Lost, p *Gone) { // ERROR UndeclaredName "unde
 func g(s string, n int) {
 	take(s, 3 < "x") // ERROR MismatchedTypes "mismatched types" // ERROR WrongArgCount "have (string, number)"
 	take(n, s == n)  // ERROR MismatchedTypes "mismatched types" // ERROR WrongArgCount "have (int, string)"
-	take(s, 5*unknown) // ERROR UndeclaredName "undefined" // ERROR WrongArgCount "have (string, number)"
+	take(s, 5*lost)    // ERROR UndeclaredName "undefined" // ERROR WrongArgCount "have (string, number)"
 	take(s, n/0)       // ERROR DivByZero "division by zero" // ERROR WrongArgCount "have (string, int)"
 	take(s, n<<s)      // ERROR InvalidShiftCount "must be integer" // ERROR WrongArgCount "have (string, int)"
-	take(s, any(n).(unknown)) // ERROR UndeclaredName "undefined" // ERROR WrongArgCount "have (string, any)"
+	take(s, any(n).(Lost)) // ERROR UndeclaredName "undefined" // ERROR WrongArgCount "have (string, any)"
 }

@@ -8,6 +8,8 @@ use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::directory::{Directories, Directory, DirectoryCache};
 use super::header::Header;
 use super::snapshot::Snapshot;
@@ -48,6 +50,10 @@ pub(crate) struct Entry {
 /// All paths given to it are absolute and clean.
 pub(crate) struct Files {
     pub overlay: BTreeMap<PathBuf, Replacement>,
+    /// The directories whose own entries the overlay changes.
+    altered: FxHashSet<PathBuf>,
+    /// Whether the overlay puts something in the place of a directory, and so hides what is in that.
+    hides: bool,
     on_disk: DirectoryCache,
     overlaid: Directories,
 }
@@ -59,7 +65,17 @@ impl Files {
         for (path, contents) in &config.overlay {
             overlay.insert(paths::absolute(dir, path), Replacement::Memory(contents.clone()));
         }
-        Ok(Self { overlay, on_disk: config.directories.clone(), overlaid: Directories::default() })
+        let mut altered = FxHashSet::default();
+        for path in overlay.keys() {
+            // A directory that only the overlay has is a new entry of the one above.
+            for dir in path.ancestors().skip(1) {
+                if !altered.insert(dir.into()) || dir.symlink_metadata().is_ok_and(|metadata| metadata.is_dir()) {
+                    break;
+                }
+            }
+        }
+        let hides = overlay.keys().any(|path| path.is_dir());
+        Ok(Self { overlay, altered, hides, on_disk: config.directories.clone(), overlaid: Directories::default() })
     }
 
     pub(super) fn snapshot(&self) -> Option<&Snapshot> {
@@ -81,7 +97,7 @@ impl Files {
     }
 
     fn is_overlaid(&self, dir: &Path) -> bool {
-        !self.overlay.is_empty() && (self.overlay_below(dir).next().is_some() || self.replacement(dir).is_some())
+        !self.overlay.is_empty() && (self.altered.contains(dir) || self.replacement(dir).is_some())
     }
 
     pub fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
@@ -173,8 +189,7 @@ impl Files {
         if self.overlay.is_empty() {
             return None;
         }
-        // Whatever replaces a directory hides what was in it.
-        let is_hidden = || path.ancestors().any(|parent| self.overlay.contains_key(parent));
+        let is_hidden = || self.hides && path.ancestors().any(|parent| self.overlay.contains_key(parent));
         self.overlay.get(path).or_else(|| is_hidden().then_some(&Replacement::Deleted))
     }
 }
