@@ -32,6 +32,7 @@ func f(i int, x float64, p Point, c chan int) {
 	list() // ERROR CannotInferTypeArgs "in call to list, cannot infer T"
 	result() // ERROR CannotInferTypeArgs "in call to result, cannot infer T"
 	apply(i, func(string) int { return 0 }) // ERROR CannotInferTypeArgs "in call to apply, type func(string) int of func(string) int {…} does not match inferred type func(int) B for func(A) B"
+	apply(nil, func(int) {}) // ERROR CannotInferTypeArgs "in call to apply, type func(int) of func(int) {} does not match inferred type func(int) B for func(A) B"
 	Scale([]string{}, "") // ERROR InvalidTypeArg "string does not satisfy Number (string missing in ~int | ~float64)"
 	Scale(i, 1) // ERROR CannotInferTypeArgs "in call to Scale, S (type int) does not satisfy ~[]E"
 }

@@ -28,5 +28,6 @@ var _ Pair[int, int] = Pair[int, string]{} // ERROR IncompatibleAssign "as Pair[
 func f() {
 	two[int, int, int]() // ERROR WrongTypeArgCount "got 3 type arguments but want 2"
 	two                  // ERROR WrongTypeArgCount "cannot use generic function two without instantiation"
+	f(Pair)              // ERROR NotAnExpr "Pair (type) is not an expression" // ERROR WrongArgCount "too many arguments in call to f"
 	_ = two == nil       // ERROR WrongTypeArgCount "cannot use generic function two without instantiation"
 }

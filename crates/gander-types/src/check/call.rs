@@ -148,9 +148,12 @@ impl<'a> Checker<'a> {
                 Ok(f) if matches!(f.mode, Mode::GenericFunc) => {
                     let mut given = Vec::new();
                     let x = self.instantiate_argument(f, &mut given);
-                    generic.extend(x.is_ok_and(|x| x.mode == Mode::GenericFunc).then_some((args.len(), given)));
+                    // One whose instantiation failed is still generic.
+                    generic.extend(x.ok().is_none_or(|x| x.mode == Mode::GenericFunc).then_some((args.len(), given)));
                     args.push(x);
                 }
+                // Unlike elsewhere, being generic is not what is held against it.
+                Ok(ty) if ty.mode == Mode::Type => args.push(Err(self.not_an_expression(ty))),
                 _ => args.push(x.and_then(|x| self.require_single(x))),
             }
         }

@@ -174,9 +174,14 @@ impl Checker<'_> {
             (Err(reported), _) => reported,
             (_, Mode::NoValue) => report!(self, x, TooManyValues, "{} used as {}", x, wanted),
             (_, Mode::Builtin(_)) => report!(self, x, UncalledBuiltin, "{} must be called", x),
-            (_, Mode::Type) => report!(self, x, NotAnExpr, "{} is not an expression", x),
+            (_, Mode::Type) => self.not_an_expression(x),
             _ => report!(self, x, TooManyValues, "multiple-value {} in single-value context", x),
         }
+    }
+
+    #[cold]
+    pub(super) fn not_an_expression(&self, ty: Operand) -> Reported {
+        report!(self, ty, NotAnExpr, "{} is not an expression", ty)
     }
 
     #[inline(always)]

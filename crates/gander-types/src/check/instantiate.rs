@@ -41,6 +41,10 @@ impl<'a> Checker<'a> {
     ) -> Checked<TypeId> {
         _ = self.require(18, expr, || message!("type instantiation"));
         self.record(Operand::new(Mode::Type, generic, base));
+        // The compiler ignores the arguments of a broken alias, and then misses them.
+        if self.job.is_some() && self.m.is_broken_alias(generic) {
+            return self.require_not_generic(expr, generic);
+        }
         if !self.m.is_generic(generic) {
             let list = Message::join(self.tree[indices].iter().map(|&index| message!("{}", index)), ", ");
             return Err(report!(
@@ -167,18 +171,21 @@ impl<'a> Checker<'a> {
     /// Likewise for a generic function that is passed to another, and can be inferred along with it.
     pub(super) fn instantiate_argument(&mut self, f: Operand, given: &mut Vec<TypeId>) -> Checked<Operand> {
         let wanted = self.m.as_signature(f.ty).map_or(0, |signature| signature.type_params.len());
-        match self.written_arguments(f.expr).len() {
-            0 => Ok(f),
-            written if written >= wanted || self.file.version < 21 => self.instantiate_value(f, None),
-            _ => {
-                *given = self.given_arguments(f, |have, _| have - 1)?.1;
-                Ok(f)
-            }
+        let Expr::Index { base, indices } = self.tree[f.expr].kind else { return Ok(f) };
+        if indices.len() >= wanted || self.file.version < 21 {
+            return self.instantiate_alone(f, None, self.anchor(base));
         }
+        *given = self.given_arguments(f, |have, _| have - 1)?.1;
+        Ok(f)
     }
 
     /// Instantiates a generic function that is not called. `target` is the type and the name of what it is assigned to.
     pub(super) fn instantiate_value(&mut self, f: Operand, target: Option<(TypeId, Arg)>) -> Checked<Operand> {
+        self.instantiate_alone(f, target, self.anchor(f.expr))
+    }
+
+    /// A failure to infer the rest of its type arguments is reported at `blamed`.
+    fn instantiate_alone(&mut self, f: Operand, target: Option<(TypeId, Arg)>, blamed: Span) -> Checked<Operand> {
         let at = self.anchor(f.expr);
         let allowed = self.require(18, at, || message!("function instantiation"));
         let (signature, given) = self.given_arguments(f, |have, _| have - 1)?;
@@ -186,7 +193,7 @@ impl<'a> Checker<'a> {
             return Ok(self.instantiate_function(f.expr, at, signature, &given, Vec::new()));
         }
         let fresh = self.m.with_fresh_type_params(signature, Substitution::NONE);
-        let mut problem = Problem::new(at, None);
+        let mut problem = Problem::new(blamed, None);
         problem.add_unknowns(&fresh.type_params, &given);
         if let Some((ty, name)) = target {
             if allowed.is_ok() {
@@ -222,8 +229,8 @@ impl<'a> Checker<'a> {
                 message!("{}function instantiation", if given.is_empty() { "implicit " } else { "" })
             });
         }
-        if let Some(Ok(first)) = generic_args.first().map(|(index, _)| args[*index]) {
-            _ = self.require(21, first, || message!("implicitly instantiated function as argument"));
+        if let Some(&(first, _)) = generic_args.first() {
+            _ = self.require(21, call.args[first], || message!("implicitly instantiated function as argument"));
         }
         let mut operands = args.iter().copied().collect::<Checked<smallvec::SmallVec<[_; 4]>>>()?;
 

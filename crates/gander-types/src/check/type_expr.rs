@@ -18,13 +18,18 @@ use crate::model::{Basic, Class, Field, Interface, MAX_TERMS, Method, ObjectKind
 impl Checker<'_> {
     /// A type that needs no more type arguments.
     pub(super) fn ty(&mut self, expr: ExprId) -> TypeId {
-        let mut ty = self.possibly_generic_type(expr);
-        if !ty.is_basic() && self.m.is_generic(ty) {
-            report!(self, expr, WrongTypeArgCount, "cannot use generic type {} without instantiation", ty);
-            ty = TypeId::INVALID;
-        }
+        let ty = self.possibly_generic_type(expr);
+        let ty = self.require_not_generic(expr, ty).unwrap_or(TypeId::INVALID);
         self.record(Operand::new(Mode::Type, ty, expr));
         ty
+    }
+
+    #[inline]
+    pub(super) fn require_not_generic(&self, expr: ExprId, ty: TypeId) -> Checked<TypeId> {
+        if !ty.is_basic() && self.m.is_generic(ty) {
+            return Err(report!(self, expr, WrongTypeArgCount, "cannot use generic type {} without instantiation", ty));
+        }
+        Ok(ty)
     }
 
     /// A type that values can have, which a constraint is not.

@@ -8,7 +8,7 @@ use std::mem::discriminant;
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use smallvec::SmallVec;
 
-use super::{Model, Named, Signature, Struct, Substitution, Type, TypeId, TypeSet};
+use super::{Model, Named, Signature, Struct, Substitution, Type, TypeId, TypeSet, Var};
 
 /// Guards a walk over pairs of types against cycles, and against types that double at each level.
 #[derive(Default)]
@@ -41,8 +41,10 @@ pub(super) trait Comparison {
     }
 
     fn signatures(&mut self, x: &Signature, y: &Signature) -> bool {
-        (x.variadic, x.param_count, x.vars.len()) == (y.variadic, y.param_count, y.vars.len())
-            && x.vars.iter().zip(&y.vars).all(|(v, w)| self.parts(v.ty, w.ty))
+        // What the parameters reveal to inference shows in its message, even if the results differ.
+        let mut agree =
+            |x: &[Var], y: &[Var]| x.len() == y.len() && x.iter().zip(y).all(|(v, w)| self.parts(v.ty, w.ty));
+        x.variadic == y.variadic && agree(x.params(), y.params()) && agree(x.results(), y.results())
     }
 
     fn type_sets(&mut self, x: &TypeSet, y: &TypeSet) -> bool {

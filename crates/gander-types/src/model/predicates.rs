@@ -4,13 +4,18 @@ use gander_syntax::ast::ChanDir;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::{Basic, Class, Model, Signature, Struct, Type, TypeId, TypeParam, Var};
+use super::{Basic, Basis, Class, Model, Signature, Struct, Type, TypeId, TypeParam, Var};
 use crate::message::Message;
 
 impl<'w> Model<'w> {
     #[inline]
     pub fn is_valid(&self, ty: TypeId) -> bool {
         ty != TypeId::INVALID && (ty.is_basic() || self.unalias(ty) != TypeId::INVALID)
+    }
+
+    /// Whether it is an alias that ends at the invalid type, and not just one that is unfinished.
+    pub(crate) fn is_broken_alias(&self, ty: TypeId) -> bool {
+        matches!(self.basis_of(|| self.is_alias(ty) && !self.is_valid(ty)), (true, Basis::Portable | Basis::Specific))
     }
 
     /// The underlying type, if that is basic.
