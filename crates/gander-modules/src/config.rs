@@ -114,10 +114,11 @@ impl GoFlags {
 
     pub(crate) fn tag_list(&self) -> Result<Vec<&str>, Error> {
         let tags = self.tags.as_deref().unwrap_or_default();
-        if tags.contains([' ', '\'']) {
-            return split_quoted(tags).map_err(|error| Error::new(format!("parsing -tags: {error}")));
+        match (tags.contains([' ', '\'']), tags.contains(',')) {
+            (true, true) => Err(Error::new("-tags space-separated list contains comma; use commas alone")),
+            (true, false) => split_quoted(tags).map_err(|error| Error::new(format!("parsing -tags: {error}"))),
+            (false, _) => Ok(tags.split(',').filter(|tag| !tag.is_empty()).collect()),
         }
-        Ok(tags.split(',').filter(|tag| !tag.is_empty()).collect())
     }
 
     /// The name of each instrumenting flag, which is also its build tag, and its setting.
@@ -153,6 +154,11 @@ mod tests {
         let flags = given.over("-tags=a,b '-ldflags=-s -w' --race -mod=vendor").unwrap();
         assert_eq!(flags.tag_list().unwrap(), ["c"]);
         assert_eq!((flags.race, flags.mod_mode.as_deref()), (Some(true), Some("vendor")));
+    }
+
+    #[test]
+    fn tags_have_one_kind_of_separator() {
+        assert!(GoFlags { tags: Some("a b,c".into()), ..GoFlags::default() }.tag_list().is_err());
     }
 
     #[test]

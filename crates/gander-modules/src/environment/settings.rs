@@ -20,13 +20,12 @@ impl Settings {
     pub fn new(config: &Config, dir: &Path) -> Self {
         let (user, defaults) = Default::default();
         let mut settings = Self { overrides: config.env.clone(), user, defaults, may_download: config.download };
-        settings.user =
-            settings.user_file().and_then(|file| fs::read_to_string(dir.join(file)).ok()).unwrap_or_default();
+        settings.user = settings.user_file().map(|file| read(&dir.join(file))).unwrap_or_default();
         settings
     }
 
     pub fn read_defaults(&mut self, goroot: Option<&Path>) {
-        self.defaults = goroot.and_then(|root| fs::read_to_string(root.join("go.env")).ok()).unwrap_or_default();
+        self.defaults = goroot.map(|root| read(&root.join("go.env"))).unwrap_or_default();
     }
 
     /// Empty if the setting is made nowhere.
@@ -91,6 +90,11 @@ impl Settings {
         };
         Some(dir.join("go").join("env"))
     }
+}
+
+/// Empty if there is no such file.
+fn read(file: &Path) -> String {
+    String::from_utf8_lossy(&fs::read(file).unwrap_or_default()).into()
 }
 
 fn is_executable(file: &Path) -> bool {

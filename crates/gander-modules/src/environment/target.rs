@@ -125,7 +125,8 @@ fn setting(name: &str, settings: &Settings, go: &Toolchain) -> Option<String> {
 
 fn is_cgo_enabled(target: &Target, settings: &Settings, go: &Toolchain) -> bool {
     let has_compiler = || {
-        !settings.get("CC").is_empty()
+        // Here go does not heed `go env -w`.
+        settings.variable("CC").is_some()
             || go.default_c_compiler(target).is_some_and(|compiler| settings.find_program(&compiler).is_some())
     };
     let is_supported = || go.all_ports().iter().any(|port| port.target == *target && port.supports_cgo);

@@ -41,25 +41,18 @@ impl Graph {
     /// Stands for all that makes the go command run cgo again for a package: the sources in its directory,
     /// in any language, and the settings.
     pub fn cgo_digest(&self, id: PackageId) -> Option<Digest> {
-        const SETTINGS: [&str; 14] = [
-            "CC",
-            "CXX",
-            "FC",
-            "PKG_CONFIG",
-            "PKG_CONFIG_PATH",
-            "CPATH",
-            "C_INCLUDE_PATH",
-            "SDKROOT",
-            "CGO_CFLAGS",
-            "CGO_CPPFLAGS",
-            "CGO_CXXFLAGS",
-            "CGO_LDFLAGS",
-            "CGO_CFLAGS_ALLOW",
-            "CGO_LDFLAGS_ALLOW",
-        ];
+        const TOOLS: [&str; 9] =
+            ["CC", "CXX", "FC", "PKG_CONFIG", "PKG_CONFIG_PATH", "CPATH", "C_INCLUDE_PATH", "SDKROOT", "GOCACHE"];
+        let flags = ["C", "CPP", "CXX", "F", "LD"]
+            .map(|tool| ["", "_ALLOW", "_DISALLOW"].map(|suffix| format!("CGO_{tool}FLAGS{suffix}")));
+        let names = TOOLS.into_iter().chain(flags.as_flattened().iter().map(String::as_str));
         let build = &self.build;
         let mut inputs = format!("{:?} {:?} {:?}", build.tags.target, build.flags.tags, build.flags.sanitizers());
-        inputs += &format!("{:?} {:?}", build.toolchain.version(), SETTINGS.map(|name| build.settings.get(name)));
+        inputs += &format!(
+            "{:?} {:?}",
+            build.toolchain.version(),
+            Vec::from_iter(names.map(|name| build.settings.get(name)))
+        );
         for source in build.files.directory(&self.package(id).dir).ok()?.sources.iter().filter(|source| !source.is_test)
         {
             inputs += &format!("{:?} {}", source.name, source.digest(&build.files)?);

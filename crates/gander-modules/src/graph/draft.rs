@@ -259,7 +259,7 @@ impl Drafter<'_> {
         let mut embeds = Vec::new();
         for (source, Located { text: pattern, offset }) in patterns {
             let known = plain.and_then(|plain| plain.embeds.iter().find(|embed| embed.pattern == *pattern));
-            let resolve = || embed::resolve(&self.build.files, &self.slot.location.dir, pattern);
+            let resolve = || embed::resolve(self.build, &self.slot.location.dir, pattern);
             match known.map_or_else(resolve, |embed| Ok(embed.files.clone())) {
                 Ok(files) => embeds.push(Embed { pattern: pattern.clone(), files }),
                 Err(why) => {

@@ -5,14 +5,16 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 
+use crate::environment::Build;
 use crate::paths;
 use crate::source::{Entry, EntryKind, Files};
 
 /// The files, relative to `dir` and sorted, or what is wrong with the pattern.
-pub(super) fn resolve(files: &Files, dir: &Path, pattern: &str) -> Result<Vec<String>, String> {
+pub(super) fn resolve(build: &Build, dir: &Path, pattern: &str) -> Result<Vec<String>, String> {
     let (glob, takes_hidden) = pattern.strip_prefix("all:").map_or((pattern, false), |glob| (glob, true));
     let elements: Option<Vec<_>> = glob.split('/').map(Glob::parse).collect();
-    let mut search = Search { files, dir, takes_hidden, found: Vec::new() };
+    let release = build.toolchain.version().minor();
+    let mut search = Search { files: &build.files, release, dir, takes_hidden, found: Vec::new() };
     search.descend("", &elements.ok_or("invalid pattern syntax")?, None)?;
     if search.found.is_empty() {
         return Err("no matching files found".into());
@@ -23,6 +25,7 @@ pub(super) fn resolve(files: &Files, dir: &Path, pattern: &str) -> Result<Vec<St
 
 struct Search<'a> {
     files: &'a Files,
+    release: u32,
     dir: &'a Path,
     takes_hidden: bool,
     found: Vec<String>,
@@ -74,7 +77,7 @@ impl Search<'_> {
                 (EntryKind::Directory, true) => self.add_tree(&path)?,
                 (EntryKind::File, true) => self.found.push(path),
                 (EntryKind::Directory, false) | (_, true) => {}
-                (_, false) if is_hidden => {}
+                (_, false) if is_hidden || self.release < 25 => {}
                 (_, false) => return Err(format!("cannot embed file {path}: invalid name {name}")),
             }
         }

@@ -185,6 +185,11 @@ impl Graph {
         self.build.tags.cgo
     }
 
+    /// Whether one of the names that GOEXPERIMENT takes is on.
+    pub fn has_experiment(&self, name: &str) -> bool {
+        self.build.tags.is_set(&format!("goexperiment.{name}"))
+    }
+
     pub fn toolchain(&self) -> &Toolchain {
         &self.build.toolchain
     }

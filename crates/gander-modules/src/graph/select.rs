@@ -3,6 +3,7 @@
 //! See <https://pkg.go.dev/go/build#Context.Import>.
 
 use std::fmt;
+use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -207,6 +208,8 @@ impl<'a> Selection<'a> {
         let is_go = source.language == Language::Go;
         let is_reported = |fault: &Fault| match (&verdict, fault) {
             (_, Fault::MalformedConstraint(_)) => !matches!(verdict, Err(Exclusion::OtherPlatform)),
+            // A link that leads nowhere.
+            (Err(Exclusion::OtherPlatform), Fault::Unreadable(error)) if error.kind() == ErrorKind::NotFound => false,
             (Err(Exclusion::Constraint), _) => scrutiny == Scrutiny::All,
             _ => is_go,
         };

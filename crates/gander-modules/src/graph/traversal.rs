@@ -121,7 +121,7 @@ impl Traversal<'_> {
                         quoted(path)
                     )));
                 }
-                Some(_) if matches!(path, "main" | "go" | "type") => {
+                Some(_) if matches!(path, "main" | "go" | "type" | "builtin") => {
                     return Err(Failure::import(format!("cannot import {}: the path is reserved", quoted(path))));
                 }
                 Some(_) => {}
@@ -167,12 +167,14 @@ pub(super) fn used_modules<'a>(drafts: &'a Drafts, roots: &[PackageId]) -> Vec<U
     while let Some(id) = pending.pop() {
         let (Draft { plain, with_tests, external_test }, is_own) = (&drafts[&id], is_own(id));
         let tests = with_tests.as_deref().into_iter().chain(external_test.as_deref()).filter(|_| is_own);
-        for imported in tests.chain([plain]).flat_map(|part| part.package.imports.packages()) {
-            let is_new = module_of(imported).is_some() && seen.insert(imported);
-            if is_new || is_own {
-                record(imported, is_own);
+        for (part, is_direct) in tests.map(|part| (part, false)).chain([(plain, is_own)]) {
+            for imported in part.package.imports.packages() {
+                let is_new = module_of(imported).is_some() && seen.insert(imported);
+                if is_new || is_direct {
+                    record(imported, is_direct);
+                }
+                pending.extend(is_new.then_some(imported));
             }
-            pending.extend(is_new.then_some(imported));
         }
     }
     used.into_values().collect()

@@ -2,6 +2,8 @@
 //!
 //! See <https://go.dev/ref/mod#go-mod-file-updates>.
 
+use rustc_hash::FxHashMap;
+
 use super::dependency::Summary;
 use super::file::ModuleFile;
 use super::main_modules::STRICT_GO;
@@ -13,7 +15,7 @@ use crate::{GoVersion, Problem};
 /// A dependency that provides a matched package, or one that a main module's packages need.
 pub(crate) struct Usage<'a> {
     pub module: &'a Module,
-    /// Whether a package of a main module imports it itself.
+    /// Whether a package of a main module imports it itself, tests aside.
     pub is_direct: bool,
 }
 
@@ -23,11 +25,35 @@ type Stale = (Option<u32>, String);
 impl Modules<'_> {
     /// The first reason why the module files do not do justice to `used`.
     pub fn inconsistency(&self, used: &[Usage<'_>]) -> Option<Problem> {
+        if let Some(problem) = self.shared_source() {
+            return Some(problem);
+        }
         let Some(file) = self.main.only_file() else { return self.unexpanded_import(used) };
         let stale = self.check_own_lines(file).and_then(|()| self.check_requirements(file, used));
         let (offset, reason) = stale.err()?;
         let message = format!("updates to go.mod needed: {reason}; to update it:\n\tgo mod tidy");
         Some(Problem { offset, ..problem(message).in_file(&file.path) })
+    }
+
+    /// Replacements must not make one module stand for two.
+    fn shared_source(&self) -> Option<Problem> {
+        let versions = self.consulted_selection().map_or(&self.main.listed, |selection| &selection.versions);
+        let dependencies = versions.iter().filter(|(path, _)| self.main.member(path).is_none());
+        let mut ids: Vec<_> = dependencies.map(|(path, version)| ModuleVersion::new(path, version)).collect();
+        ids.sort_unstable();
+        let mut users = FxHashMap::default();
+        ids.iter().find_map(|id| {
+            let replacement = self.main.replacement(id);
+            let source = replacement.map_or(id, |replacement| &replacement.written);
+            // The members of a workspace spell directories each from its own.
+            let dir = replacement.and_then(|replacement| replacement.dir.as_ref()).filter(|_| self.is_workspace());
+            let earlier = users.insert(dir.ok_or(source), &id.path)?;
+            let message = format!(
+                "{source} used for two different module paths ({earlier} and {}); drop a replacement or a requirement",
+                id.path
+            );
+            Some(problem(message).in_file(&self.main.files().next()?.path))
+        })
     }
 
     /// In a workspace, importing a module whose requirements were pruned away is not safe.

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::main_modules::{MainModules, too_new};
+use super::selection::PRUNING_GO;
 use super::{Mode, Module, ModuleVersion, problem};
 use crate::environment::Build;
 use crate::error::Stop;
@@ -135,8 +136,12 @@ fn differences(manifest: &Manifest<'_>, main: &MainModules, is_annotated: bool) 
             report(module, &format!("is explicitly required in go.mod, but vendor/modules.txt indicates {other}"));
         }
     }
-    for (module, _) in vendored().filter(|(module, entry)| entry.is_explicit && !required.contains(module)) {
-        report(module, "is marked as explicit in vendor/modules.txt, but not explicitly required in go.mod");
+    for (module, entry) in vendored().filter(|(module, _)| !required.contains(module)) {
+        if entry.is_explicit {
+            report(module, "is marked as explicit in vendor/modules.txt, but not explicitly required in go.mod");
+        } else if main.work.is_none() && main.go.is_at_least(PRUNING_GO) {
+            report(module, "is vendored, and so should be required explicitly in go.mod");
+        }
     }
 
     for old in main.files().flat_map(|file| &file.replace).map(|line| &line.value.old) {

@@ -74,7 +74,7 @@ impl Directory {
                 directory.subdirectories.push(as_text(name));
                 continue;
             }
-            directory.has_go_mod |= name == "go.mod";
+            directory.has_go_mod |= name == "go.mod" && (kind != EntryKind::Link || files.is_file(&path.join(&name)));
             let Some(language) = Language::of(&name) else { continue };
             spelling.clear();
             spelling.extend([prefix.as_os_str(), &name]);

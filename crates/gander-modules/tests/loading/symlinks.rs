@@ -44,6 +44,15 @@ fn dangling_links_and_pipes_are_refused() {
 }
 
 #[test]
+fn dangling_links_do_not_count_as_go_mod_or_on_another_platform() {
+    let (tree, config) = linked(&[("m/b_plan9.go", "nowhere")]);
+    tree.write("m/inner/i.go", "package inner");
+    symlink("nowhere", tree.path("m/inner/go.mod")).unwrap();
+    let graph = load(&config, &["./..."]).unwrap();
+    assert_eq!((import_paths(&graph, graph.roots()), problems(&graph)), (vec!["m", "m/inner"], vec![]));
+}
+
+#[test]
 fn links_cannot_be_embedded() {
     for (pattern, complaint) in [("file", "irregular file"), ("dir/o.go", "in non-directory dir")] {
         let (tree, config) = linked(&[("m/file", "a.go"), ("m/dir", "../outside")]);

@@ -56,3 +56,15 @@ fn the_highest_of_the_local_toolchain_and_both_lines_is_selected() {
         assert_mentions(&selected.unwrap_or_else(|error| error.to_string()), expected);
     }
 }
+
+#[test]
+fn the_settings_file_may_be_in_any_encoding_but_cannot_turn_cgo_on_by_naming_a_compiler() {
+    let tree = Tree::new("-- go.mod --\nmodule m\n-- a.go --\n//go:build chosen\n\npackage a\n");
+    tree.write("env", b"# \xe9\nGOFLAGS=-tags=chosen\nCC=cc\n");
+    let mut config = tree.config();
+    set(&mut config, "GOENV", tree.path("env"));
+    set(&mut config, "GOROOT", goroot());
+    ["PATH", "CC", "CGO_ENABLED"].into_iter().for_each(|name| set(&mut config, name, ""));
+    let graph = load(&config, &["."]).unwrap();
+    assert!(problems(&graph).is_empty() && !graph.is_cgo_enabled());
+}
