@@ -19,3 +19,18 @@ func dead() {
 	}
 	sink = make(chan [1 << 19]byte)
 }
+
+func chosen() {
+	if debug {
+		return
+	} else if !debug {
+		sink = make(chan [1 << 20]byte) // ERROR TypeTooLarge "channel element type too large"
+	} else {
+		sink = make(chan [1 << 21]byte)
+	}
+}
+
+func left() {
+	panic(sink)
+	sink = make(chan [1 << 22]byte)
+}

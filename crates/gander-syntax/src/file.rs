@@ -30,6 +30,10 @@ pub struct Options {
     pub wasm: bool,
     /// `GOOS` is `aix`, which has its own form of library names in `//go:cgo_import_dynamic`.
     pub aix: bool,
+    /// Aliases may have type parameters, which from Go 1.23 to 1.25 is up to an experiment.
+    pub generic_aliases: bool,
+    /// An experiment allows ranging over functions at any language version.
+    pub range_func: bool,
 }
 
 impl Default for Options {
@@ -42,6 +46,8 @@ impl Default for Options {
             cgo_generated: false,
             wasm: false,
             aix: false,
+            generic_aliases: true,
+            range_func: false,
         }
     }
 }

@@ -142,6 +142,39 @@ fn a_changed_c_header_is_noticed() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_verdict_on_cgo_lasts_no_longer_than_its_output() {
+    let source = "package p\n// #include \"inc/p.h\"\nimport \"C\"\nvar _ C.int = C.v\n";
+    let module = Module::new(&[("p.go", source), ("inc/p.h", "extern int v;\n")]);
+    let go_cache = module.root.path().join("go");
+    let env = vec![("CGO_ENABLED".into(), "1".into()), ("GOCACHE".into(), go_cache.clone().into())];
+    let config = Config { env, ..Config::new(module.path("")) };
+    assert_eq!(counts(module.check_with(&config)), (0, 1));
+    module.write("inc/p.h", "extern long v;\n");
+    fs::remove_dir_all(go_cache).unwrap();
+    assert_eq!(counts(module.check_with(&config)), (1, 1));
+}
+
+#[test]
+fn a_remembered_dot_import_still_clashes_with_a_test_file() {
+    let module = Module::new(&[
+        ("p/p.go", "package p\nvar X int\n"),
+        ("p/p_test.go", "package p\n"),
+        ("p/x_test.go", "package p_test\nimport _ \"m/q\"\n"),
+        ("q/q.go", "package q\nimport . \"m/p\"\nvar Y = X\n"),
+    ]);
+    assert_eq!(counts(module.check()), (0, 2));
+    module.write("p/p_test.go", "package p\nvar Y int\n");
+    assert_eq!(counts(module.check()), (1, 0));
+}
+
+#[test]
+fn a_package_without_a_name_causes_no_errors_in_its_importer() {
+    let module = Module::new(&[("e/e.go", ""), ("a.go", "package a\nimport \"m/e\"\nvar _ = e.F\n")]);
+    assert_eq!(module.check().diagnostics.len(), 1);
+}
+
+#[test]
 fn a_cache_helps_another_checkout() {
     let (first, second) = (Module::new(&CHAIN), Module::new(&CHAIN));
     first.check();

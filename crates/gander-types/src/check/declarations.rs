@@ -187,6 +187,10 @@ impl Checker<'_> {
     fn define_type(&mut self, ty: TypeId, spec: &TypeSpec) {
         let Some(named) = self.m.named(ty) else { return };
         let allowed = match (spec.alias, self.tree[spec.type_params].first().and_then(|param| param.name)) {
+            (true, Some(_)) if self.file.version >= 23 && !self.file.parsed.options.generic_aliases => {
+                let at = Span::at(spec.name.start);
+                Err(report!(self, at, UnsupportedFeature, "generic type alias requires GOEXPERIMENT=aliastypeparams"))
+            }
             (true, Some(first)) => self.require(23, first, || message!("generic type alias")),
             (true, None) => self.require(9, spec.span, || message!("type alias")),
             (false, Some(first)) => self.require(18, first, || message!("type parameter")),

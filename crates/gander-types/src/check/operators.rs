@@ -270,6 +270,9 @@ impl Checker<'_> {
             ));
         }
         let count = self.shift_count(y)?;
+        if let (None, Some(count)) = (&shifted, &count) {
+            self.check_constant_count(x, op, y.ty, count, expr);
+        }
         let (Some(shifted), Some(count)) = (shifted, count) else {
             if x.is_constant() && x.ty.is_untyped() {
                 self.leave_shifted(x);

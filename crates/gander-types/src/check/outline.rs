@@ -25,9 +25,13 @@ impl ParsedFile {
         ParsedFile { syntax: parse_file(&text, &options), path, text, options, language }
     }
 
-    /// The minor language version in effect. A build constraint cannot ask for less than 1.21.
+    /// The minor language version in effect. Since Go 1.23, a build constraint cannot ask for less than 1.21.
     pub fn version(&self) -> u32 {
-        self.syntax.go_version.map_or(self.language, |minor| minor.max(21))
+        self.syntax.go_version.map_or(self.language, |minor| match self.options.release {
+            23.. => minor.max(21),
+            _ if self.language >= 21 => minor,
+            _ => minor.max(self.language),
+        })
     }
 
     /// The name of a method's base type, as its receiver has it.

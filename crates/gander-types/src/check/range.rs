@@ -116,7 +116,9 @@ impl Checker<'_> {
             Type::Basic(basic) if basic.is(Class::STRING) => [TypeId::INT, TypeId::RUNE].into(),
             Type::Basic(basic) if basic.is(Class::INTEGER) => since(22).map(|()| Yielded::from_slice(&[ty]))?,
             Type::Signature(iterator) => {
-                since(23)?;
+                if !self.file.parsed.options.range_func {
+                    since(23)?;
+                }
                 self.yielded_by_function(iterator)?
             }
             _ => return Err(None),

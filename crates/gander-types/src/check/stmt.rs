@@ -56,12 +56,24 @@ impl Checker<'_> {
 
     #[inline]
     pub(super) fn statements(&mut self, list: List<StmtId>) {
+        let mut has_left = false;
         for &stmt in &self.tree[list] {
+            self.context.prunable |= has_left;
             let was_prunable = self.context.prunable;
             self.statement(stmt);
             if self.context.prunable != was_prunable {
                 self.context.prunable = self.could_leave_block(stmt);
             }
+            has_left = self.leaves_block(stmt);
+        }
+    }
+
+    #[inline]
+    fn leaves_block(&self, stmt: StmtId) -> bool {
+        match self.tree[stmt].kind {
+            Stmt::Return(_) | Stmt::Branch { .. } => true,
+            Stmt::Expr(_) => !self.context.panics.is_empty() && self.is_terminating(stmt),
+            _ => false,
         }
     }
 
@@ -71,8 +83,7 @@ impl Checker<'_> {
         let mut pending = vec![stmt];
         while let Some(stmt) = pending.pop() {
             match self.tree[stmt].kind {
-                Stmt::Return(_) | Stmt::Branch { .. } => return true,
-                Stmt::Expr(_) if self.is_terminating(stmt) => return true,
+                _ if self.leaves_block(stmt) => return true,
                 Stmt::If { then, otherwise, .. } => pending.extend(otherwise.into_iter().chain([then])),
                 Stmt::Block(list) => pending.extend(&self.tree[list]),
                 Stmt::Labeled { stmt, .. } => pending.push(stmt),
@@ -190,13 +201,16 @@ impl Checker<'_> {
         }
     }
 
-    fn condition(&mut self, expr: ExprId, keyword: &'static str) -> Checked<()> {
-        let x = self.single(expr)?;
-        self.context.prunable |= x.is_constant();
-        match self.m.all(x.ty, Class::BOOLEAN) {
-            true => Ok(()),
-            false => Err(report!(self, expr, InvalidCond, "non-boolean condition in {} statement", keyword)),
+    /// Returns its value, if it is constant. What it guards is then prunable unless that is true.
+    fn condition(&mut self, expr: ExprId, keyword: &'static str) -> Option<bool> {
+        let outer = self.context.prunable;
+        let x = self.single(expr).ok()?;
+        if !self.m.all(x.ty, Class::BOOLEAN) {
+            report!(self, expr, InvalidCond, "non-boolean condition in {} statement", keyword);
         }
+        let holds = self.value_of(x)?.as_bool()?;
+        self.context.prunable = outer || !holds;
+        Some(holds)
     }
 
     /// Each `else if` is inside the block of the one before. There can be any number, so this is a loop.
@@ -205,7 +219,7 @@ impl Checker<'_> {
     #[inline(never)]
     fn if_chain(&mut self, first: StmtId) {
         let mut blocks = SmallVec::<[_; 2]>::new();
-        let mut next = Some(first);
+        let (mut next, mut has_sure_branch) = (Some(first), false);
         while let Some(stmt) = next.take() {
             let Stmt::If { init, cond, then, otherwise } = self.tree[stmt].kind else {
                 self.statement(stmt);
@@ -215,10 +229,16 @@ impl Checker<'_> {
                 blocks.push(self.scopes.open(self.tree[stmt].span));
                 self.statement(init);
             }
-            _ = self.condition(cond, "if");
+            let outer = self.context.prunable;
+            let constant = self.condition(cond, "if");
             self.statement(then);
+            if let Some(holds) = constant {
+                self.context.prunable = outer || holds;
+                has_sure_branch |= holds || otherwise.is_some();
+            }
             next = otherwise;
         }
+        self.context.prunable |= has_sure_branch;
         blocks.into_iter().rev().for_each(|outer| self.close_block(outer));
     }
 
@@ -229,7 +249,7 @@ impl Checker<'_> {
             self.statement(init);
         }
         if let Some(cond) = cond {
-            _ = self.condition(cond, "for");
+            self.condition(cond, "for");
         }
         if let Some(post) = post {
             self.statement(post);

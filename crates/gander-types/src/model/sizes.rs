@@ -7,19 +7,24 @@ use super::{Basic, Basis, Class, Model, Struct, Task, Type, TypeId};
 pub struct Target {
     /// The size of a pointer in bytes, which is also the largest alignment.
     pub word: u8,
-    /// The compiler refuses a type of this many bytes.
-    pub(crate) max_size: i64,
+    /// The compiler refuses an array of this many bytes.
+    pub(crate) address_space: i64,
 }
 
 impl Target {
     /// The target for a value of `GOARCH`.
     pub fn for_arch(arch: &str) -> Target {
-        let (word, max_size) = match arch {
+        let (word, address_space) = match arch {
             "386" | "arm" => (4, (1 << 32) - 1),
             "mips" | "mipsle" => (4, (1 << 31) - 1),
             _ => (8, 1 << 50),
         };
-        Target { word, max_size }
+        Target { word, address_space }
+    }
+
+    /// The size of the largest type, which also has to fit in an `int`.
+    pub(crate) fn max_size(self) -> i64 {
+        (self.address_space - 1).min(i64::MAX >> (64 - self.bits(Basic::Int)))
     }
 
     /// The width of an integer type. Untyped integers count as the widest.

@@ -16,9 +16,8 @@ use gander_types::{Build, Findings, PackageCheck, ParsedFile, Plan, Sharing};
 use rayon::Scope;
 
 use super::locate::Locator;
-use super::variants::{self, Additions};
 use super::verdicts::{Key, Verdicts};
-use super::{Effort, Engine, Recorded};
+use super::{Effort, Engine, Recorded, variants};
 use crate::{Diagnostic, Fault, Options};
 
 /// The bytes of function bodies in one task.
@@ -47,8 +46,9 @@ struct Node {
     doubtful: AtomicBool,
     /// For a plain package: its copy with the test files.
     with_tests: Option<PackageId>,
-    /// For a package with its tests.
-    additions: OnceLock<Additions>,
+    /// Whether it is a reason to check the copies that an external test makes: a package whose tests interfere
+    /// with it, or a plain one that has a dot import.
+    unsettling: AtomicBool,
     outcome: OnceLock<Result<Outcome, Error>>,
 }
 
@@ -208,10 +208,11 @@ impl Run<'_> {
         match package.variant {
             _ if graph.is_trusted(id) || package.files.is_empty() => Effort::Trust,
             Variant::Intermediate { plain, tested } => {
-                let with_tests = self.nodes[tested.index()].with_tests;
-                let additions = with_tests.and_then(|id| self.nodes[id.index()].additions.get());
-                let disturbed = additions.is_some_and(|additions| additions.could_disturb_importer(package));
-                if disturbed || self.nodes[plain.index()].unsound.load(Ordering::Relaxed) {
+                let is_unsettling = |id: PackageId| self.nodes[id.index()].unsettling.load(Ordering::Relaxed);
+                let disturbed =
+                    is_unsettling(plain) || self.nodes[tested.index()].with_tests.is_some_and(is_unsettling);
+                // The standard library is known to pass its own tests.
+                if disturbed && !package.is_std || self.nodes[plain.index()].unsound.load(Ordering::Relaxed) {
                     Effort::Check
                 } else {
                     Effort::Trust
@@ -229,20 +230,21 @@ impl Run<'_> {
         let package = engine.graph.package(id);
         let verdicts = self.verdicts.as_ref().filter(|_| effort == Effort::Check);
         let key = verdicts.and_then(|verdicts| verdicts.key(id)).filter(|_| package.problems.is_empty());
-        if let Some(text) = verdicts.zip(key.as_ref()).and_then(|(verdicts, key)| verdicts.recall(id, key)) {
-            node.additions.get_or_init(|| Additions::from_text(&text));
+        if let Some(unsettling) = verdicts.zip(key.as_ref()).and_then(|(verdicts, key)| verdicts.recall(id, key)) {
+            node.unsettling.store(unsettling, Ordering::Relaxed);
             self.conclude(id, Ok(Outcome { remembered: package.variant == Variant::Plain, ..Outcome::default() }));
             return Ok(None);
         }
         let inputs = engine.sources.inputs(id, true)?;
-        let additions = match package.variant {
+        let (unsettling, only_tests) = match package.variant {
             Variant::WithTests { plain } => {
-                let additions = node.additions.get_or_init(|| Additions::of(&engine.world, &inputs.files));
-                Some(additions).filter(|_| effort == Effort::Check && (self.plan)(plain) != Effort::Trust)
+                let interfere = variants::tests_interfere(&engine.world, &inputs.files);
+                (interfere, !interfere && effort == Effort::Check && (self.plan)(plain) != Effort::Trust)
             }
-            _ => None,
+            _ => (inputs.files.iter().any(|file| variants::has_dot_import(file)), false),
         };
-        let check_bodies = |file: &ParsedFile| additions.is_none_or(|additions| additions.could_disturb(file));
+        node.unsettling.store(unsettling, Ordering::Relaxed);
+        let check_bodies = |file: &ParsedFile| !only_tests || variants::is_test(file);
         node.doubtful.fetch_or(!package.problems.is_empty() || !inputs.problems.is_empty(), Ordering::Relaxed);
         let is_alone = node.doubtful.load(Ordering::Relaxed) || matches!(package.variant, Variant::Intermediate { .. });
         let platforms = engine.sources.platforms.as_ref().filter(|_| !is_alone);
@@ -302,12 +304,7 @@ impl Run<'_> {
             && diagnostics.is_empty()
             && echoes.is_empty()
         {
-            verdicts.remember(
-                id,
-                &key,
-                &report,
-                &self.nodes[id.index()].additions.get().map(Additions::to_text).unwrap_or_default(),
-            );
+            verdicts.remember(id, &key, &report, self.nodes[id.index()].unsettling.load(Ordering::Relaxed));
         }
         if let (Some(platforms), Some(portable)) = (&engine.sources.platforms, report.portable.filter(|_| is_whole)) {
             platforms.learn(package, portable);

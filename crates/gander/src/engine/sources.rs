@@ -104,6 +104,8 @@ impl Sources {
             cgo_generated: false,
             wasm: target.goarch == "wasm",
             aix: target.goos == "aix",
+            generic_aliases: self.release >= 26 || self.graph.has_experiment("aliastypeparams"),
+            range_func: self.graph.has_experiment("rangefunc"),
         }
     }
 
@@ -143,9 +145,7 @@ impl Loader for Sources {
 
     fn import(&self, key: u32, path: &str) -> Imported {
         match self.package(key).imports.get(path) {
-            Some(ImportTarget::Package(id))
-                if !self.graph.is_trusted(id) && self.graph.package(id).files.is_empty() =>
-            {
+            Some(ImportTarget::Package(id)) if !self.graph.is_trusted(id) && is_hollow(self.graph.package(id)) => {
                 Imported::Failed
             }
             Some(ImportTarget::Package(id)) => Imported::Package(id.index() as u32),
@@ -167,6 +167,11 @@ impl Loader for Sources {
     fn specific_files(&self, key: u32) -> Option<Arc<FxHashSet<Arc<Path>>>> {
         Some(self.platforms.as_ref()?.specific_files(&self.graph, PackageId::from_index(key as usize)))
     }
+}
+
+/// Whether it gives its importers not even a name.
+fn is_hollow(package: &Package) -> bool {
+    package.files.is_empty() || package.name.is_empty()
 }
 
 fn is_package_name(folder: &str) -> bool {

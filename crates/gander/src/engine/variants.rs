@@ -3,11 +3,11 @@
 //! A package is compiled once alone and once with its tests, and so is every package between it
 //! and its external test. Code that is valid the first time is valid the second, unless a test file
 //! hides a predeclared name that the code has in it, or gives a type another method. That can hide a
-//! promoted method, and so break code that never names it.
+//! promoted method, and so break code that never names it. Where there is a dot import, any new name can clash.
 
 use std::sync::Arc;
 
-use gander_modules::{Package, PackageId, Problem, ProblemKind};
+use gander_modules::{PackageId, Problem, ProblemKind};
 use gander_syntax::Symbol;
 use gander_syntax::ast::{Decl, Ident};
 use gander_types::model::{ObjectId, Type};
@@ -17,61 +17,40 @@ use rustc_hash::FxHashSet;
 
 use super::Engine;
 
-/// How a package's test files could change the meaning of other code.
-pub(super) struct Additions {
-    hidden: Vec<Symbol>,
-    has_methods: bool,
-}
-
-fn is_test(file: &ParsedFile) -> bool {
+pub(super) fn is_test(file: &ParsedFile) -> bool {
     file.path.as_os_str().as_encoded_bytes().ends_with(b"_test.go")
 }
 
-impl Additions {
-    pub fn of(world: &World, files: &[Arc<ParsedFile>]) -> Self {
-        let (mut declared, mut receivers) = (Vec::<Ident>::new(), Vec::new());
-        for file in files.iter().filter(|file| is_test(file)) {
-            let tree = &file.syntax.tree;
-            for decl in &file.syntax.decls {
-                match decl.kind {
-                    Decl::Const(specs) | Decl::Var(specs) => {
-                        declared.extend(tree[specs].iter().flat_map(|spec| &tree[spec.names]))
-                    }
-                    Decl::Type(specs) => declared.extend(tree[specs].iter().map(|spec| spec.name)),
-                    Decl::Func(func) if tree[func].receiver.is_none() => declared.push(tree[func].name),
-                    Decl::Func(func) => receivers.push(file.receiver_name(&tree[func])),
-                    Decl::Import(_) => {}
+/// Whether the test files among a package's `files` could change the meaning of the others.
+pub(super) fn tests_interfere(world: &World, files: &[Arc<ParsedFile>]) -> bool {
+    let (tests, others): (Vec<_>, Vec<_>) = files.iter().partition(|file| is_test(file));
+    let (mut declared, mut receivers) = (Vec::<Ident>::new(), Vec::new());
+    for file in &tests {
+        let tree = &file.syntax.tree;
+        for decl in &file.syntax.decls {
+            match decl.kind {
+                Decl::Const(specs) | Decl::Var(specs) => {
+                    declared.extend(tree[specs].iter().flat_map(|spec| &tree[spec.names]))
                 }
+                Decl::Type(specs) => declared.extend(tree[specs].iter().map(|spec| spec.name)),
+                Decl::Func(func) if tree[func].receiver.is_none() => declared.push(tree[func].name),
+                Decl::Func(func) => receivers.push(file.receiver_name(&tree[func])),
+                Decl::Import(_) => {}
             }
         }
-        let own_types: FxHashSet<Symbol> =
-            files.iter().filter(|file| is_test(file)).flat_map(|file| defined_types(file)).collect();
-        let universe = world.members(gander_types::PackageId::UNIVERSE);
-        Additions {
-            hidden: declared.iter().map(|name| name.name).filter(|&name| universe.find(name).is_some()).collect(),
-            has_methods: receivers.iter().any(|base| base.is_none_or(|base| !own_types.contains(&base))),
-        }
     }
+    let own_types: FxHashSet<Symbol> = tests.iter().flat_map(|file| defined_types(file)).collect();
+    let universe = world.members(gander_types::PackageId::UNIVERSE);
+    let is_used = |name: Symbol| others.iter().any(|file| memmem::find(&file.text, name.as_str().as_bytes()).is_some());
+    receivers.iter().any(|base| base.is_none_or(|base| !own_types.contains(&base)))
+        || declared.iter().any(|ident| universe.find(ident.name).is_some() && is_used(ident.name))
+}
 
-    /// As much as matters to importers, as text.
-    pub fn to_text(&self) -> String {
-        if self.has_methods { "methods".into() } else { String::new() }
-    }
-
-    pub fn from_text(text: &str) -> Self {
-        Additions { hidden: Vec::new(), has_methods: !text.is_empty() }
-    }
-
-    /// Whether the bodies in a file of the package itself need checking once more.
-    pub fn could_disturb(&self, file: &ParsedFile) -> bool {
-        let is_named = |name: &Symbol| memmem::find(&file.text, name.as_str().as_bytes()).is_some();
-        is_test(file) || self.has_methods || self.hidden.iter().any(is_named)
-    }
-
-    pub fn could_disturb_importer(&self, importer: &Package) -> bool {
-        // The standard library is known to pass its own tests.
-        self.has_methods && !importer.is_std
-    }
+pub(super) fn has_dot_import(file: &ParsedFile) -> bool {
+    let tree = &file.syntax.tree;
+    let mut specs =
+        file.syntax.decls.iter().flat_map(|decl| if let Decl::Import(specs) = decl.kind { &tree[specs] } else { &[] });
+    specs.any(|spec| spec.name.is_some_and(|name| name.name == Symbol::DOT))
 }
 
 fn defined_types(file: &ParsedFile) -> impl Iterator<Item = Symbol> {

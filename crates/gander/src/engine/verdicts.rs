@@ -5,8 +5,11 @@
 //! for as long as those are the same, whatever else changes. The entry also has the package's own
 //! [`Table`] of fingerprints, so that its importers can be confirmed without reading a line of it.
 //!
+//! What cgo gave rests on C headers anywhere. So a verdict on its output holds only while go's cache has that output.
+//!
 //! Errors are never remembered.
 
+use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use gander_modules::{ImportTarget, PackageId, digest};
@@ -98,12 +101,23 @@ impl<'a> Verdicts<'a> {
 
     /// Whether there is an entry, which may turn out not to hold.
     pub fn has(&self, id: PackageId) -> bool {
-        self.key(id).is_some_and(|key| self.cache.get(&key.0).is_some())
+        self.key(id).is_some_and(|key| self.entry(&key).is_some())
     }
 
-    /// If the package is known to be free of errors, returns the text that was remembered with that.
-    pub fn recall(&self, id: PackageId, key: &Key) -> Option<String> {
-        let entry = self.cache.get(&key.0)?;
+    /// An entry starts with the paths of cgo's output, a line for each, and then an empty line.
+    fn entry(&self, key: &Key) -> Option<Vec<u8>> {
+        let (mut entry, mut start) = (self.cache.get(&key.0)?, 0);
+        while let length @ 1.. = memchr::memchr(b'\n', &entry[start..])? {
+            Path::new(str::from_utf8(&entry[start..][..length]).ok()?).metadata().ok()?;
+            start += length + 1;
+        }
+        entry.drain(..=start);
+        Some(entry)
+    }
+
+    /// If the package is known to be free of errors, returns the flag that was remembered with that.
+    pub fn recall(&self, id: PackageId, key: &Key) -> Option<bool> {
+        let entry = self.entry(key)?;
         let mut words = Words(&entry);
         for import in self.engine.graph.package(id).imports.packages() {
             let (table, whole, count) = (self.table(import), words.next()?, words.next()?);
@@ -116,9 +130,9 @@ impl<'a> Verdicts<'a> {
         }
         let (whole, count) = (words.next()?, words.next()?);
         let entries = Some(words.pairs(count)?.collect());
-        let text = str::from_utf8(words.0).ok()?.into();
+        let flag = words.next()? != 0;
         self.set_table(id, Table { whole, entries });
-        Some(text)
+        Some(flag)
     }
 
     /// Works out the table of a package whose declarations were just found to be in order.
@@ -132,8 +146,8 @@ impl<'a> Verdicts<'a> {
         self.set_table(id, Table { whole: hash(&to_bytes(entries.as_flattened())), entries: Some(entries) });
     }
 
-    /// Remembers that a package has no errors, along with any `text`.
-    pub fn remember(&self, id: PackageId, key: &Key, report: &Report, text: &str) {
+    /// Remembers that a package has no errors, along with a `flag`.
+    pub fn remember(&self, id: PackageId, key: &Key, report: &Report, flag: bool) {
         let (engine, own) = (self.engine, self.table(id));
         let Some(entries) = own.entries.as_ref().filter(|_| !engine.sources.saw_change()) else { return };
         let mut read: FxHashMap<_, FxHashSet<Symbol>> = FxHashMap::default();
@@ -155,7 +169,10 @@ impl<'a> Verdicts<'a> {
         }
         words.extend([own.whole, entries.len() as u64]);
         words.extend(entries.as_flattened());
-        self.cache.put(&key.0, &[&to_bytes(&words), text.as_bytes()].concat());
+        words.push(flag.into());
+        let generated = report.files.iter().filter(|(_, file)| file.options.cgo_generated);
+        let paths: String = generated.map(|(_, file)| format!("{}\n", file.path.display())).collect();
+        self.cache.put(&key.0, &[paths.as_bytes(), b"\n", &to_bytes(&words)].concat());
     }
 
     fn fingerprint(&self, package: gander_types::PackageId, name: Symbol) -> Option<u64> {

@@ -1,9 +1,9 @@
 //! Tests of the type checker.
 
 mod codes;
-
 mod in_memory;
 mod properties;
+mod releases;
 mod rules;
 mod shapes;
 

@@ -74,21 +74,22 @@ impl Checker<'_> {
             Type::Chan { elem, .. } => elem.is_basic(),
             _ => true,
         };
-        if !surely_small && !self.context.prunable && self.context.iota.is_none() {
+        if !surely_small && !self.context.prunable && !self.context.in_type_params && self.context.iota.is_none() {
             self.defer(Deferred::Size(self.context.subject.unwrap_or(self.tree[written].span), ty));
         }
         ty
     }
 
     pub(in crate::check) fn check_size(&self, at: Span, ty: TypeId) {
-        let limit = self.m.target.max_size - 1;
+        let outgrows = |elem, limit| self.m.exceeds(ty, limit) && !self.m.exceeds(elem, limit);
         let message = match *self.m.get(ty) {
             Type::Chan { elem, .. } if self.m.exceeds(elem, MAX_CHANNEL_ELEMENT) => {
                 message!("channel element type too large (>64kB)")
             }
-            Type::Array { elem, .. } if self.m.exceeds(ty, limit) && !self.m.exceeds(elem, limit) => {
+            Type::Array { elem, .. } if outgrows(elem, self.m.target.address_space - 1) => {
                 message!("type {} larger than address space", ty)
             }
+            Type::Array { elem, .. } if outgrows(elem, self.m.target.max_size()) => message!("type {} too large", ty),
             _ => return,
         };
         self.report_late(Stage::Layout, at, Code::TypeTooLarge, message);
@@ -101,7 +102,7 @@ impl Checker<'_> {
         if object.name.is_blank() || self.m.is_generic(ty) {
             return;
         }
-        if self.m.as_struct(ty).is_some_and(|_| self.m.exceeds(ty, self.m.target.max_size - 1)) {
+        if self.m.as_struct(ty).is_some_and(|_| self.m.exceeds(ty, self.m.target.max_size())) {
             self.report_late(Stage::Lowering, at, Code::TypeTooLarge, message!("type {} too large", ty));
         } else if object.kind == ObjectKind::Var && self.m.exceeds(ty, MAX_SYMBOL) {
             let info = &self.m.package(self.package).info;

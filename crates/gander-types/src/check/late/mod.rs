@@ -7,16 +7,17 @@ mod directives;
 mod memory;
 
 pub(super) use anonymous_cycles::CycleSearch;
-use gander_syntax::ast::{Decl, Stmt, StmtId};
+use gander_constant::Value;
+use gander_syntax::ast::{BinaryOp, Decl, ExprId, Stmt, StmtId};
 use gander_syntax::{Span, Symbol};
 use rustc_hash::FxHashSet;
 
 use super::outline::Declared;
 use super::phases::{Build, syntax_error};
 use super::report::At;
-use super::{Checker, Job};
+use super::{Checker, Job, Operand};
 use crate::message::Message;
-use crate::model::{Model, ObjectId};
+use crate::model::{Class, Model, ObjectId, TypeId};
 use crate::{Code, Diagnostic};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -80,6 +81,15 @@ impl Checker<'_> {
         if matches!(self.tree[stmt].kind, Stmt::Compound { .. }) && !self.context.prunable {
             let message = message!("select case must be receive, send or assign recv");
             self.report_late(Stage::Layout, Span::at(self.tree[stmt].anchor), Code::InvalidSelectCase, message);
+        }
+    }
+
+    /// So does a shift of `x` by a constant of a type `ty` that is no integer.
+    pub(super) fn check_constant_count(&self, x: Operand, op: BinaryOp, ty: TypeId, count: &Value, shift: ExprId) {
+        if !ty.is_untyped() && !self.m.all(ty, Class::INTEGER) && !self.context.prunable {
+            let written = message!("{} {} {}", x.expr, op, count.clone());
+            let message = message!("invalid operation: {} (shift count type {}, must be integer)", written, ty);
+            self.report_late(Stage::Layout, self.anchor(shift), Code::InvalidShiftCount, message);
         }
     }
 
