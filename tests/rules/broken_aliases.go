@@ -11,6 +11,7 @@ func f(list List[unseen]) { // ERROR WrongTypeArgCount "cannot use generic type 
 	each(list)
 	_ = Lists[int]{}   // ERROR WrongTypeArgCount "cannot use generic type Lists[P any] without instantiation"
 	_ = List[int](nil) // ERROR WrongTypeArgCount "cannot use generic type List[P any] without instantiation"
+	each[Plain](0)
 	var _ Plain[int]
 	_ = Plain[int](nil)
 }

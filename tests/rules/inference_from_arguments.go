@@ -36,3 +36,12 @@ func f(i int, x float64, p Point, c chan int) {
 	Scale([]string{}, "") // ERROR InvalidTypeArg "string does not satisfy Number (string missing in ~int | ~float64)"
 	Scale(i, 1) // ERROR CannotInferTypeArgs "in call to Scale, S (type int) does not satisfy ~[]E"
 }
+
+func pair[A Number, B any](A, B) {}
+func both[A, B any](func(A, B), B) {}
+
+func partial() {
+	both( // ERROR InvalidTypeArg "string does not satisfy Number"
+		pair[string],
+		0)
+}

@@ -152,12 +152,22 @@ impl<'a> Checker<'a> {
                     generic.extend(x.ok().is_none_or(|x| x.mode == Mode::GenericFunc).then_some((args.len(), given)));
                     args.push(x);
                 }
+                Err(_) if self.has_generic_type(expr, x) => {
+                    generic.push((args.len(), Vec::new()));
+                    args.push(x);
+                }
                 // Unlike elsewhere, being generic is not what is held against it.
                 Ok(ty) if ty.mode == Mode::Type => args.push(Err(self.not_an_expression(ty))),
                 _ => args.push(x.and_then(|x| self.require_single(x))),
             }
         }
         generic
+    }
+
+    /// To the compiler, a call whose instantiation failed has the type of its generic callee.
+    #[cold]
+    fn has_generic_type(&self, expr: ExprId, x: Checked<Operand>) -> bool {
+        self.types_had(&[expr], &[x]).iter().any(|&ty| self.m.as_signature(ty).is_some_and(Signature::is_generic))
     }
 
     /// Spec: <https://go.dev/ref/spec#Passing_arguments_to_..._parameters>

@@ -80,7 +80,8 @@ impl<'a> Checker<'a> {
 
     fn type_arguments(&mut self, exprs: List<ExprId>) -> Checked<Vec<TypeId>> {
         let args: Vec<TypeId> = self.tree[exprs].iter().map(|&expr| self.value_type(expr)).collect();
-        if args.contains(&TypeId::INVALID) { Err(Reported) } else { Ok(args) }
+        let is_broken = |&arg: &TypeId| arg == TypeId::INVALID || self.job.is_some() && self.m.is_broken_alias(arg);
+        if args.iter().any(is_broken) { Err(Reported) } else { Ok(args) }
     }
 
     fn check_type_argument_count(&self, at: Span, name: Symbol, have: usize, want: usize) -> Checked<()> {
@@ -165,7 +166,15 @@ impl<'a> Checker<'a> {
             return Ok(f.ty);
         }
         _ = self.require(18, f, || message!("function instantiation"));
-        Ok(self.instantiate_function(f.expr, self.anchor(f.expr), signature, &args, Vec::new()).ty)
+        Ok(self
+            .instantiate_function(
+                f.expr,
+                (self.anchor(f.expr), self.written_arguments(f.expr)),
+                signature,
+                &args,
+                Vec::new(),
+            )
+            .ty)
     }
 
     /// Likewise for a generic function that is passed to another, and can be inferred along with it.
@@ -186,11 +195,11 @@ impl<'a> Checker<'a> {
 
     /// A failure to infer the rest of its type arguments is reported at `blamed`.
     fn instantiate_alone(&mut self, f: Operand, target: Option<(TypeId, Arg)>, blamed: Span) -> Checked<Operand> {
-        let at = self.anchor(f.expr);
+        let (at, written) = (self.anchor(f.expr), self.written_arguments(f.expr));
         let allowed = self.require(18, at, || message!("function instantiation"));
         let (signature, given) = self.given_arguments(f, |have, _| have - 1)?;
         if given.len() == signature.type_params.len() {
-            return Ok(self.instantiate_function(f.expr, at, signature, &given, Vec::new()));
+            return Ok(self.instantiate_function(f.expr, (at, written), signature, &given, Vec::new()));
         }
         let fresh = self.m.with_fresh_type_params(signature, Substitution::NONE);
         let mut problem = Problem::new(blamed, None);
@@ -208,7 +217,7 @@ impl<'a> Checker<'a> {
             problem.arguments.push(Argument { parameter, ty, expr: f.expr, target: Some(name) });
         }
         let (args, trace) = self.infer(&problem)?;
-        Ok(self.instantiate_function(f.expr, at, signature, &args, trace))
+        Ok(self.instantiate_function(f.expr, (at, written), signature, &args, trace))
     }
 
     /// Infers the type arguments of a callee of type `ty`, and those of the generic functions among
@@ -261,15 +270,19 @@ impl<'a> Checker<'a> {
             let generic = args[index]?;
             let signature = m.as_signature(generic.ty).ok_or(Reported)?;
             let theirs = rest.split_off(..signature.type_params.len()).ok_or(Reported)?;
-            args[index] = Ok(self.instantiate_function(generic.expr, at, signature, theirs, trace.clone()));
+            // The compiler blames the call for these, even for those that were written.
+            args[index] =
+                Ok(self.instantiate_function(generic.expr, (at, List::EMPTY), signature, theirs, trace.clone()));
         }
-        Ok(if own.is_empty() { ty } else { self.instantiate_function(call.callee, at, signature, own, trace).ty })
+        let blamed = (at, self.written_arguments(call.callee));
+        Ok(if own.is_empty() { ty } else { self.instantiate_function(call.callee, blamed, signature, own, trace).ty })
     }
 
+    /// A type argument that does not satisfy its constraint is reported among `exprs`, or else `at`.
     fn instantiate_function(
         &mut self,
         expr: ExprId,
-        at: Span,
+        (at, exprs): (Span, List<ExprId>),
         generic: &Signature,
         args: &[TypeId],
         trace: Vec<Equation>,
@@ -279,11 +292,10 @@ impl<'a> Checker<'a> {
         self.record_instance(expr, args, ty, trace);
         self.record(Operand::value(ty, expr));
         if self.job.is_some() {
-            let (params, exprs) = (generic.type_params.clone(), self.written_arguments(expr));
             self.defer(Deferred::Instantiation(Box::new(Written {
                 at,
                 generic: expr,
-                params,
+                params: generic.type_params.clone(),
                 args: args.into(),
                 exprs,
                 type_name: None,
