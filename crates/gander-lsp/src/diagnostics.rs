@@ -2,8 +2,8 @@
 //!
 //! After a keystroke, only the edited package is checked, against the declarations of its imports. When
 //! the user pauses, directories that may be stale are checked in full, with their tests and with cgo: the
-//! edited ones, those that changed on disk, and their importers if a declaration changed. That goes in
-//! batches, which bounds both the memory and the wait of the next message.
+//! edited ones, those that changed on disk or that the loader now judges otherwise, and their importers if a
+//! declaration changed. That goes in batches, which bounds both the memory and the wait of the next message.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -33,6 +33,8 @@ pub struct Diagnostics {
     stale: BTreeMap<View, BTreeSet<PathBuf>>,
     /// A hash of each open document without its function bodies, as of the last pause.
     outlines: BTreeMap<PathBuf, u64>,
+    /// The loader's problems in each module, by directory and message, as of the last pause.
+    problems: BTreeMap<View, BTreeSet<(PathBuf, String)>>,
     /// What the client shows for each file, and the view that it came from.
     published: BTreeMap<PathBuf, (View, Vec<Value>)>,
     /// Troubles that no file is to blame for. Each is shown once.
@@ -131,6 +133,7 @@ impl Diagnostics {
 
         let (modules, documents) = (workspace.modules(), workspace.documents().keys().cloned().collect::<Vec<_>>());
         self.stale.retain(|view, _| modules.contains(view));
+        self.problems.retain(|view, _| modules.contains(view));
         self.retract(workspace, |path, view| !modules.contains(view) && !documents.iter().any(|open| open == path));
         if touched.is_empty() && reshaped.is_empty() {
             return Ok(());
@@ -166,21 +169,29 @@ impl Diagnostics {
         touched: &BTreeSet<PathBuf>,
         reshaped: &BTreeSet<PathBuf>,
     ) {
-        let dirs: BTreeSet<_> = reshaped.iter().map(|path| dir_of(path)).collect();
+        // An import that fails is not in the graph, so it shows only as a problem of the importer.
+        let rejudged = self.update_problems(view, snapshot);
+        let dirs: BTreeSet<_> =
+            reshaped.iter().map(|path| dir_of(path)).chain(rejudged.iter().map(|dir| &**dir)).collect();
         let changed: Vec<_> = snapshot.units().filter(|unit| dirs.contains(unit.dir())).collect();
-        let loaded: BTreeSet<_> = changed.iter().map(|unit| unit.dir()).collect();
-        // The graph does not tell who imported a package that has gone.
-        let has_gone = |dir: &&Path| dir.starts_with(&view.dir) && !loaded.contains(dir);
-        let is_sweeping = dirs.iter().any(has_gone) || reshaped.iter().any(|path| is_module_file(path));
+        let is_sweeping = reshaped.iter().any(|path| is_module_file(path));
         let units = if is_sweeping { snapshot.units().collect() } else { snapshot.importers(&changed) };
         let importers = units.into_iter().filter(|unit| unit.is_matched()).map(Unit::dir);
-        let own = touched.iter().chain(reshaped).map(|path| dir_of(path)).filter(|dir| dir.starts_with(&view.dir));
+        let own = touched.iter().map(|path| dir_of(path)).chain(dirs).filter(|dir| dir.starts_with(&view.dir));
         let shown = self.published.iter().filter(|(_, (from, _))| is_sweeping && from == view);
         let stale: Vec<_> =
             importers.chain(own).chain(shown.map(|(path, _)| dir_of(path))).map(Path::to_owned).collect();
         if !stale.is_empty() {
             self.stale.entry(view.clone()).or_default().extend(stale);
         }
+    }
+
+    /// Returns the directories that have gained or lost a problem.
+    fn update_problems(&mut self, view: &View, snapshot: &Snapshot) -> Vec<PathBuf> {
+        let problems = snapshot.units().flat_map(|unit| unit.problems().iter().map(move |problem| (unit, problem)));
+        let now = problems.map(|(unit, problem)| (unit.dir().to_owned(), problem.message.clone())).collect();
+        let before = self.problems.insert(view.clone(), now).unwrap_or_default();
+        before.symmetric_difference(&self.problems[view]).map(|(dir, _)| dir.clone()).collect()
     }
 
     fn check_batch(&mut self, workspace: &mut Workspace, view: &View, mut dirs: BTreeSet<PathBuf>) -> Result<()> {

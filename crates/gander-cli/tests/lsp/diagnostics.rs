@@ -185,3 +185,37 @@ fn a_change_to_a_module_outside_the_folder_is_noticed() {
     client.tell_of_disk();
     client.expect("app/main.go", &[]);
 }
+
+#[test]
+fn an_unsaved_edit_makes_an_import_fail() {
+    let mut client = Client::new(&[
+        ("a/a.go", "package a\n\nfunc F() {}\n"),
+        ("b/b.go", "package b\n\nimport \"m/a\"\n\nvar _ = a.F\n"),
+        ("ready/ready.go", "package ready\n\nvar _ = bad\n"),
+    ]);
+    client.expect("ready/ready.go", &["undefined: bad"]);
+    client.open("a/a.go");
+    for (broken, error) in [
+        ("package a; import _ \"m/b\"", "import cycle"),
+        ("package main", "is a program"),
+        ("//go:build never\n\npackage a", "build constraints exclude"),
+    ] {
+        client.replace("a/a.go", "package a", broken);
+        client.expect("b/b.go", &[error]);
+        client.replace("a/a.go", broken, "package a");
+        client.expect("b/b.go", &[]);
+    }
+}
+
+#[test]
+fn the_error_of_a_cycle_moves_with_the_way_into_it() {
+    let mut client = Client::new(&[
+        ("a/a.go", "package a\n"),
+        ("b/b.go", "package b\n\nimport _ \"m/c\"\n"),
+        ("c/c.go", "package c\n\nimport _ \"m/b\"\n"),
+    ]);
+    client.expect("c/c.go", &["import cycle"]);
+    client.open_as("a/a.go", "package a\n\nimport _ \"m/c\"\n");
+    client.expect("b/b.go", &["import cycle"]);
+    client.expect("c/c.go", &[]);
+}

@@ -58,6 +58,8 @@ impl Snapshot {
     }
 
     /// The other units that import one of `units`, directly or not. Each comes after those that it imports.
+    ///
+    /// An import that fails leads nowhere: it is among the [`Unit::problems`].
     pub fn importers(&self, units: &[Unit<'_>]) -> Vec<Unit<'_>> {
         let mut reached: FxHashSet<_> = units.iter().map(|unit| unit.id).collect();
         let mut found = FxHashSet::default();

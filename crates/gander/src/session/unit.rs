@@ -4,7 +4,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::path::Path;
 
-use gander_modules::{self as modules, Graph, LeftOut, Module, PackageId};
+use gander_modules::{self as modules, Graph, LeftOut, Module, PackageId, Problem};
 
 /// What one run of the compiler would get: a package, or one of the variants that tests make of it.
 #[derive(Clone, Copy)]
@@ -95,6 +95,11 @@ impl<'s> Unit<'s> {
     /// Sorted by path, and without `unsafe`, `C` and imports that failed.
     pub fn imports(self) -> impl Iterator<Item = Unit<'s>> {
         self.package().imports.packages().map(move |id| Unit { id, ..self })
+    }
+
+    /// What the go command would reject in it, such as an import that fails.
+    pub fn problems(self) -> &'s [Problem] {
+        &self.package().problems
     }
 
     fn package(self) -> &'s modules::Package {
