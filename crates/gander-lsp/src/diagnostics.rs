@@ -217,7 +217,9 @@ impl Diagnostics {
         let is_in_package = |path: &Path| is_source(path) && snapshot.units().any(|unit| unit.dir() == dir_of(path));
         let is_covered = |path: &Path| batch.contains(dir_of(path)) || !is_go(path) && !is_in_package(path);
         found.retain(|path, _| is_covered(path));
-        self.retract(workspace, |path, from| from == view && is_covered(path) && !found.contains_key(path));
+        // A file may have come from another view, as when its module is new.
+        let is_ours = |path: &Path, from: &View| from == view || !snapshot.holding(path).is_empty();
+        self.retract(workspace, |path, from| is_covered(path) && is_ours(path, from) && !found.contains_key(path));
         found.into_iter().for_each(|(path, errors)| self.publish(workspace, view, &path, errors, false));
         Ok(())
     }

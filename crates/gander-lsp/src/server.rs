@@ -148,16 +148,17 @@ impl Server {
                 self.workspace.open(uri, version, text);
             }
             "textDocument/didChange" => self.change(take("textDocument"), from_value(take("contentChanges"))?)?,
-            "textDocument/didSave" => self.diagnostics.saved(&mut self.workspace),
+            "textDocument/didSave" => {
+                self.diagnostics.saved(&mut self.workspace);
+                let Resource { uri } = from_value(take("textDocument"))?;
+                self.workspace.written(&uri.path);
+            }
             "textDocument/didClose" => {
                 let Resource { uri } = from_value(take("textDocument"))?;
                 self.workspace.close(&uri.path);
                 self.diagnostics.closed(&uri.path);
             }
-            "workspace/didChangeWatchedFiles" => {
-                self.workspace.rescan();
-                self.diagnostics.disk_changed();
-            }
+            "workspace/didChangeWatchedFiles" => self.change_files(&take("changes")),
             "workspace/didChangeWorkspaceFolders" => {
                 let event = take("event");
                 self.change_folders(&event["added"], &event["removed"]);
@@ -173,6 +174,19 @@ impl Server {
         self.workspace.edit(&uri.path, document["version"].as_i64().unwrap_or_default(), changes)?;
         self.diagnostics.edited(&uri.path);
         Ok(())
+    }
+
+    fn change_files(&mut self, events: &Value) {
+        const CHANGED: u8 = 2;
+        for event in list(events) {
+            let Ok(Resource { uri }) = Resource::deserialize(event) else { continue };
+            // A directory changes with each of its entries, which says nothing of the others.
+            if event["type"] != CHANGED || !uri.path.is_dir() {
+                self.workspace.written(&uri.path);
+            }
+        }
+        self.workspace.rescan();
+        self.diagnostics.disk_changed();
     }
 
     /// Passes over folders that are not on disk.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
@@ -59,6 +60,10 @@ impl Client {
         let result = self.ask("initialize", json!({"workspaceFolders": folders, "capabilities": capabilities}));
         self.notify("initialized", json!({}));
         result
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.root.path().join(name)
     }
 
     pub fn write(&self, name: &str, text: &str) {

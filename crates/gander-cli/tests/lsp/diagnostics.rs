@@ -219,3 +219,37 @@ fn the_error_of_a_cycle_moves_with_the_way_into_it() {
     client.expect("b/b.go", &["import cycle"]);
     client.expect("c/c.go", &[]);
 }
+
+#[test]
+fn a_new_module_takes_over_an_open_file() {
+    for folders in [&[""][..], &[]] {
+        let mut client = Client::start(&[LIBRARY, ("cmd/main.go", USER.1)]);
+        client.initialize(folders, json!({}));
+        client.open("cmd/main.go");
+        client.expect("cmd/main.go", &["m/lib"]);
+        // Until the first pause, the file is due to be checked anyway.
+        std::thread::sleep(std::time::Duration::from_millis(600));
+        client.write(GO_MOD.0, GO_MOD.1);
+        client.tell_of_disk();
+        client.expect("cmd/main.go", &[]);
+    }
+}
+
+#[test]
+fn an_announced_write_counts_though_size_and_time_are_the_same() {
+    let mut client = Client::new(&[(LIBRARY.0, "package lib\n\nfunc A() int { return 1 }\n"), USER]);
+    let (file, dir) = (client.uri(LIBRARY.0), client.uri("lib"));
+    let time = client.path(LIBRARY.0).metadata().unwrap().modified().unwrap();
+    for (method, params) in [
+        ("workspace/didChangeWatchedFiles", json!({"changes": [{"uri": file, "type": 2}]})),
+        ("workspace/didChangeWatchedFiles", json!({"changes": [{"uri": dir, "type": 1}]})),
+        ("textDocument/didSave", json!({"textDocument": {"uri": file}})),
+    ] {
+        for (name, errors) in [("A", &["undefined: lib.F"][..]), ("F", &[])] {
+            client.write(LIBRARY.0, &LIBRARY.1.replace('F', name));
+            std::fs::File::options().write(true).open(client.path(LIBRARY.0)).unwrap().set_modified(time).unwrap();
+            client.notify(method, params.clone());
+            client.expect("main.go", errors);
+        }
+    }
+}

@@ -5,13 +5,18 @@ use std::path::{Path, PathBuf};
 
 use gander::{Session, Snapshot, Unit};
 
-use super::{Workspace, is_module_file};
+use super::{Extent, Workspace, is_module_file};
 
 impl Workspace {
     pub fn change_folders(&mut self, added: Vec<PathBuf>, removed: Vec<PathBuf>) {
         self.disk.folders.retain(|folder| !removed.contains(folder));
         self.disk.folders.extend(added);
         self.rescan();
+    }
+
+    /// Takes the client's word that something was written at `path`. The next scan acts on it.
+    pub fn written(&mut self, path: &Path) {
+        self.disk.doubt(path);
     }
 
     pub fn rescan(&mut self) {
@@ -38,11 +43,14 @@ impl Workspace {
         files
     }
 
-    /// Makes scans cover what else the views rest on: a go.work above them, and packages outside the folders
+    /// Makes scans cover what else the views rest on: module files above them, and packages outside the folders
     /// or in directories that patterns pass over.
     pub fn follow_inputs(&mut self) {
         for (view, session) in &mut self.sessions {
             view.dir.ancestors().for_each(|dir| self.disk.follow(dir.join("go.work")));
+            if view.extent != Extent::Module {
+                view.dir.ancestors().for_each(|dir| self.disk.follow(dir.join("go.mod")));
+            }
             let Ok(snapshot) = session.snapshot() else { continue };
             for unit in snapshot.units().filter(|&unit| is_editable(unit)) {
                 if unit.files().next().is_some_and(|path| !self.disk.has(path)) {

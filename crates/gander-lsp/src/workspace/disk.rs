@@ -1,7 +1,7 @@
 //! The source files and module files that the workspace's packages are built from.
 //!
-//! Many clients watch no files, and those that do miss changes. So a notice from the client is only
-//! a reason to look: what changed is found by comparing sizes and times.
+//! Many clients watch no files, and those that do miss changes. So what changed is found by comparing
+//! sizes and times. A write can keep both, so a file that the client names counts as changed too.
 
 use std::collections::BTreeMap;
 use std::fs::{self, Metadata};
@@ -27,6 +27,8 @@ pub struct Disk {
 
 /// The size of each file, and when it was written.
 type Stamps = BTreeMap<PathBuf, (u64, Option<SystemTime>)>;
+/// Unlike that of any file.
+const NO_STAMP: (u64, Option<SystemTime>) = (u64::MAX, None);
 
 impl Disk {
     /// Those in the folders.
@@ -41,6 +43,14 @@ impl Disk {
     /// Makes later scans cover a file, or the files of one directory.
     pub fn follow(&mut self, path: PathBuf) {
         self.outlying.entry(path).or_insert_with_key(|path| stamps_at(path));
+    }
+
+    /// Makes the next scan report the file at `path`, or those below it, if it knows them.
+    pub fn doubt(&mut self, path: &Path) {
+        for stamps in self.outlying.values_mut().chain([&mut self.files]) {
+            let below = stamps.range_mut(path.to_owned()..).take_while(|(file, _)| file.starts_with(path));
+            below.for_each(|(_, stamp)| *stamp = NO_STAMP);
+        }
     }
 
     /// Returns the files that were created, changed or removed since the last scan.
