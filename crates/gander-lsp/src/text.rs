@@ -84,8 +84,12 @@ pub fn replaced<'a>(text: &[u8], edits: impl IntoIterator<Item = (Span, &'a str)
 
 /// A quick test that never misses an identifier, though it also finds words in comments and strings.
 pub fn has_word(text: &[u8], word: &str) -> bool {
+    word_offsets(text, word).next().is_some()
+}
+
+pub fn word_offsets(text: &[u8], word: &str) -> impl Iterator<Item = usize> {
     let joins = |at: usize| text.get(at).is_some_and(|&byte| byte == b'_' || byte.is_ascii_alphanumeric());
-    memmem::find_iter(text, word).any(|at| !joins(at.wrapping_sub(1)) && !joins(at + word.len()))
+    memmem::find_iter(text, word).filter(move |&at| !joins(at.wrapping_sub(1)) && !joins(at + word.len()))
 }
 
 #[cfg(test)]

@@ -209,6 +209,10 @@ impl Drop for Client {
     }
 }
 
+pub fn has_cgo() -> bool {
+    Command::new("go").args(["env", "CGO_ENABLED"]).output().unwrap().stdout.trim_ascii() == b"1"
+}
+
 pub fn frame(body: &str) -> String {
     format!("Content-Length: {}\r\n\r\n{body}", body.len())
 }

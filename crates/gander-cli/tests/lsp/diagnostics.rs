@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::client::{Client, GO_MOD};
+use crate::client::{Client, GO_MOD, has_cgo};
 
 const LIBRARY: (&str, &str) = ("lib/lib.go", "package lib\n\nfunc F() int { return 1 }\n");
 const USER: (&str, &str) = ("main.go", "package main\n\nimport \"m/lib\"\n\nvar _ int = lib.F()\n\nfunc main() {}\n");
@@ -152,8 +152,7 @@ fn embedded_files_and_assembly_are_noticed() {
 
 #[test]
 fn c_files_and_headers_are_noticed() {
-    let go = std::process::Command::new("go").args(["env", "CGO_ENABLED"]).output().unwrap();
-    if go.stdout.trim_ascii() != b"1" {
+    if !has_cgo() {
         return;
     }
     let user = "package a\n\n// #include \"a.h\"\nimport \"C\"\n\nvar _ C.int = C.one()\n";

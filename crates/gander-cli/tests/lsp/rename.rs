@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::client::{Client, span};
+use crate::client::{Client, has_cgo, span};
 
 fn request(client: &mut Client, name: &str, place: &str, new: &str) -> Value {
     let mut params = client.at(name, place);
@@ -24,6 +24,24 @@ fn renames(old: &str, new: &str, files: &[(&str, &str)]) {
             }
         }
     }
+}
+
+/// Renames from the place marked in the first file, which succeeds only once the last file is gone.
+#[track_caller]
+fn last_file_forbids(new: &str, reason: &str, files: &[(&str, &str)]) {
+    let mut client = Client::new(&[]);
+    files.iter().for_each(|(name, text)| client.write(name, &text.replace('§', "")));
+    let ((name, text), (last, _)) = (files[0], files[files.len() - 1]);
+    let place = text.replace('§', "|");
+    assert_refused(&request(&mut client, name, &place, new), reason);
+    client.remove(last);
+    let response = request(&mut client, name, &place, new);
+    assert!(applied(&client, name, &response).contains(new));
+}
+
+#[track_caller]
+fn assert_refused(response: &Value, reason: &str) {
+    assert!(response["error"]["message"].as_str().is_some_and(|it| it.contains(reason)), "{response}");
 }
 
 #[track_caller]
@@ -158,8 +176,7 @@ func inAssembly()
         ("|inAssembly", "g", "another language"),
         ("package |a", "b", "does not rename packages"),
     ] {
-        let response = request(&mut client, "a.go", place, new);
-        assert!(response["error"]["message"].as_str().is_some_and(|it| it.contains(reason)), "{place}: {response}");
+        assert_refused(&request(&mut client, "a.go", place, new), reason);
     }
 }
 
@@ -169,4 +186,117 @@ fn an_error_stands_in_the_way_only_if_it_hides_the_name() {
     let mut client = Client::new(&[("a.go", text), ("b.go", "package a\nimport \"m/gone\"\nvar _ = gone.y\n")]);
     assert!(request(&mut client, "a.go", "|y int", "z")["result"].is_object());
     assert!(request(&mut client, "a.go", "|x,", "z")["error"]["message"].as_str().unwrap().contains("a.go:3:17"));
+}
+
+const CLOSER: (&str, &str) = ("a/a.go", "package a\ntype T struct{}\nfunc (T) §Close() error { return nil }\n");
+
+#[test]
+fn another_build_needs_a_method_that_it_never_names() {
+    let needs = "package b\nimport (\"io\"; \"m/a\")\nvar _ io.Closer = a.T{}\n";
+    for (name, header) in [
+        ("b/b_plan9.go", ""),
+        ("b/b_test.go", "//go:build integration\n\n"),
+        ("b/b.go", "//go:build plan9 && slow\n\n"),
+        ("b/gen.go", "//go:build ignore\n\n"),
+    ] {
+        last_file_forbids("Shut", "does not implement", &[CLOSER, (name, &format!("{header}{needs}"))]);
+    }
+}
+
+#[test]
+fn a_shared_file_needs_a_method_only_in_another_build() {
+    let user = ("b/b.go", "package b\nimport (\"m/a\"; \"m/c\")\nvar _ c.I = a.T{}\n");
+    let usual = ("c/other.go", "//go:build !plan9\n\npackage c\ntype I any\n");
+    let unusual = ("c/c_plan9.go", "package c\nimport \"io\"\ntype I io.Closer\n");
+    last_file_forbids("Shut", "does not implement", &[CLOSER, user, usual, unusual]);
+}
+
+#[test]
+fn names_clash_only_in_a_build_that_has_both_files() {
+    let (old, new) = ("package a\nfunc §f() {}\n", "package a\nfunc g() {}\n");
+    last_file_forbids("g", "g redeclared", &[("a_plan9.go", old), ("b_aix.go", new), ("c_386.go", new)]);
+    let tagged = |tags: &str, text: &str| format!("//go:build {tags}\n\n{text}");
+    let [old, apart, both] = [tagged("x", old), tagged("!x && !y", new), tagged("y", new)];
+    last_file_forbids("g", "g redeclared", &[("a.go", &old), ("b.go", &apart), ("c.go", &both)]);
+}
+
+#[test]
+fn a_name_that_becomes_exported_meets_dot_imports() {
+    let library = ("a/a.go", "package a\nfunc §f() {}\nvar X int\n");
+    last_file_forbids("G", "G ", &[library, ("b/b_plan9.go", "package b\nimport . \"m/a\"\nvar G = X\n")]);
+    let both = ("b/b_plan9.go", "package b\nimport (. \"m/a\"; . \"strings\")\nvar _, _ = X, Fields\n");
+    last_file_forbids("Split", "Split redeclared", &[library, both]);
+}
+
+#[test]
+fn in_imported_packages_that_patterns_pass_over() {
+    let (library, user) = (("a/a.go", "package a\nfunc §F() {}\n"), "package x\nimport \"m/a\"\nvar _ = a.§F\n");
+    let importer = "package b\nimport (_ \"m/_x\"; _ \"m/b/testdata/x\")\n";
+    let unused = ("_y/y.go", "package y\nimport \"m/a\"\nvar _ = a.F\n");
+    renames("F", "G", &[library, ("_x/x.go", user), ("b/testdata/x/x.go", user), ("b/b.go", importer), unused]);
+    last_file_forbids("G", "undefined: a.F", &[library, unused, ("b/b_plan9.go", "package b\nimport _ \"m/_y\"\n")]);
+}
+
+#[test]
+fn assembly_refers_to_the_name() {
+    let harmless = ("a/harmless.s", "// x T size\nMOVQ b·x(SB), AX\nMOVQ p_x+0(FP), AX\nCALL ·xs(SB)\n");
+    for (declaration, name, assembly) in [
+        ("var §x bool", "a/a_amd64.s", "CMPB ·x(SB), $1"),
+        ("var §x bool", "a/a_arm64.s", "GLOBL ·fresh(SB), 8, $1"),
+        ("func §x() {}", "b/b.s", "CALL m∕a·x(SB)"),
+        ("var §x bool", "include/macros.h", "#define TEST CMPB ·x(SB), $1"),
+        ("const §size = 8", "a/a.s", "MOVQ $const_size, AX"),
+        ("type §T struct{ x int }", "a/a.s", "MOVQ $T__size, AX"),
+        ("type T struct{ §x int }; type U T", "a/a.s", "MOVQ U_x(AX), AX"),
+    ] {
+        let text = format!("package a\n{declaration}\n");
+        last_file_forbids("fresh", "the assembly in", &[("a/a.go", &text), harmless, (name, assembly)]);
+    }
+}
+
+#[test]
+fn a_linkname_refers_to_the_name() {
+    let linking = |target: &str| format!("package b\nimport _ \"unsafe\"\n//go:linkname g {target}\nfunc g()\n");
+    for (declaration, target) in [
+        ("func §f() {}", "m/a%2ev2.f"),
+        ("type T int\nfunc (*T) §f() {}", "m/a%2ev2.(*T).f"),
+        ("type §T int\nfunc (T) f() {}", "m/a%2ev2.T.f"),
+    ] {
+        let (text, harmless, harmful) = (format!("package a\n{declaration}\n"), linking("m/z.f"), linking(target));
+        last_file_forbids("fresh", "linkname", &[("a.v2/a.go", &text), ("c/c.go", &harmless), ("b/b.go", &harmful)]);
+    }
+}
+
+#[test]
+fn a_type_defined_from_c_needs_its_method() {
+    let text = "package a\nimport \"C\"\ntype T C.int\nfunc (T) §Close() error { return nil }\n";
+    let user = "package b\nimport (\"io\"; \"m/a\")\nvar _ io.Closer = a.T(0)\n";
+    if has_cgo() {
+        last_file_forbids("Shut", "does not implement", &[("a/a.go", text), ("b/b.go", user)]);
+        let tagged = format!("//go:build slow\n\n{user}");
+        last_file_forbids("Shut", "does not implement", &[("a/a.go", text), ("b/b.go", &tagged)]);
+        let mut client = Client::new(&[("a.go", "package a\n"), ("a_aix.go", &text.replace('§', ""))]);
+        assert_refused(&request(&mut client, "a_aix.go", "|Close", "Shut"), "receiver is unknown");
+    }
+}
+
+#[test]
+fn a_file_that_cannot_be_loaded_has_the_new_name() {
+    let [comment, code] = ["// g", "func g() {}"].map(|line| format!("package a\nimport \"C\"\n{line}\n"));
+    let files = [("a.go", "package a\nfunc §f() {}\n"), ("b_aix.go", &comment), ("c_aix.go", &code)];
+    last_file_forbids("g", "c_aix.go has that name", &files);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_file_is_linked_into_a_second_package() {
+    let mut client = Client::new(&[
+        ("a/a.go", "package a\nfunc f(local int) {}\n"),
+        ("b/b.go", "package a\nvar _ = f\nvar other int\n"),
+    ]);
+    std::os::unix::fs::symlink("../a/a.go", client.path("b/link.go")).unwrap();
+    assert_refused(&request(&mut client, "a/a.go", "|f(", "g"), "the same file");
+    assert_refused(&request(&mut client, "b/b.go", "= |f", "g"), "the same file");
+    assert!(request(&mut client, "a/a.go", "|local", "g")["result"].is_object());
+    assert!(request(&mut client, "b/b.go", "|other", "g")["result"].is_object());
 }

@@ -34,12 +34,21 @@ impl Reach {
             Some(_) => Reach::Directory,
         }
     }
+
+    /// Whether code at `path` could name what the file `origin` names.
+    pub fn covers(self, path: &Path, origin: &Path) -> bool {
+        match self {
+            Reach::File => path == origin,
+            Reach::Directory => dir_of(path) == dir_of(origin),
+            Reach::Anywhere => true,
+        }
+    }
 }
 
 /// The user's files from which an object could be named, and the file of the cursor.
 pub fn files_in_reach(reach: Reach, cursor: &Cursor, workspace: &mut Workspace) -> Result<BTreeSet<PathBuf>> {
     let mut files = if reach == Reach::File { BTreeSet::new() } else { workspace.own_files()? };
-    files.retain(|path| reach == Reach::Anywhere || dir_of(path) == dir_of(&cursor.path));
+    files.retain(|path| reach.covers(path, &cursor.path));
     files.insert(cursor.path.clone());
     Ok(files)
 }

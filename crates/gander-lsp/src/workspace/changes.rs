@@ -68,7 +68,7 @@ impl Workspace {
 }
 
 /// False for the standard library, the module cache, and a vendor directory, for which its modules.txt stands.
-fn is_editable(unit: Unit<'_>) -> bool {
+pub fn is_editable(unit: Unit<'_>) -> bool {
     let is_vendored = || unit.dir().iter().any(|name| name == "vendor");
     !unit.is_std() && unit.module().is_none_or(|module| module.is_main || module.hash.is_none() && !is_vendored())
 }

@@ -81,10 +81,15 @@ fn read_directory(dir: &Path, found: &mut Vec<PathBuf>, pending: &mut Vec<PathBu
     }
 }
 
+/// The source files and module files of one directory.
+pub fn sources_in(dir: &Path) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    read_directory(dir, &mut found, &mut Vec::new());
+    found
+}
+
 fn stamps_at(path: &Path) -> Stamps {
-    let mut found = vec![path.to_owned()];
-    read_directory(path, &mut found, &mut Vec::new());
-    stamps(found)
+    stamps([vec![path.to_owned()], sources_in(path)].concat())
 }
 
 fn stamps(paths: Vec<PathBuf>) -> Stamps {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use gander::Effort;
 
-use super::{Extent, View, Workspace, dir_of, is_go, module_root, view};
+use super::{Conditions, Extent, View, Workspace, dir_of, is_go, module_root, view};
 use crate::protocol::{Failure, Result};
 use crate::text::has_word;
 
@@ -46,9 +46,9 @@ impl Workspace {
         if view::is_ignored(&text) || is_loose && self.is_one_of_many_programs(path) {
             return Ok(vec![View::new(dir, Extent::Script(path.into()))]);
         }
-        let package = View::new(dir, if is_loose { Extent::Loose } else { Extent::Package });
-        let variations = package.variations(path, &text, &self.config);
-        Ok(variations.into_iter().chain([View::new(dir, Extent::Stray(path.into()))]).collect())
+        let package = View::of_package(dir);
+        let variations = self.toolchain(dir).map(|go| package.variations(&[&Conditions::of(path, &text, &go)], &go));
+        Ok(variations.into_iter().flatten().chain([View::new(dir, Extent::Stray(path.into()))]).collect())
     }
 
     /// Outside a module, a directory is often a heap of unrelated programs.

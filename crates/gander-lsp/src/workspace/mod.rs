@@ -15,12 +15,13 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
+pub use changes::is_editable;
 use disk::Disk;
 pub use disk::{MODULE_FILES, SOURCE_EXTENSIONS, dir_of, is_go, is_module_file, is_source, is_test, module_root};
-use gander::{Config, Effort, Program, Session, Snapshot, Span, Unit};
+use gander::{Config, Effort, Program, Session, Snapshot, Span, Toolchain, Unit};
 use lsp_server::{ErrorCode, RequestId};
 pub use places::Places;
-pub use view::{Extent, View};
+pub use view::{Conditions, Extent, View, is_ignored};
 
 use crate::protocol::{Failure, Range, Result, Uri};
 use crate::text::{Encoding, Lines, replaced};
@@ -142,7 +143,7 @@ impl Workspace {
         self.sessions.retain(|view, _| match view.extent {
             Extent::Module => true,
             Extent::Package | Extent::Loose => in_use(view),
-            Extent::Script(_) | Extent::Stray(_) => false,
+            Extent::Script(_) | Extent::Stray(_) | Extent::Probe => false,
         });
         self.recorded = None;
     }
@@ -154,6 +155,11 @@ impl Workspace {
 
     /// The Go files that are the user's to change, saved or not.
     pub fn own_files(&mut self) -> Result<BTreeSet<PathBuf>> {
+        Ok(self.own_sources()?.into_iter().filter(|path| is_go(path)).collect())
+    }
+
+    /// [`Self::own_files`], and those in other languages.
+    pub fn own_sources(&mut self) -> Result<BTreeSet<PathBuf>> {
         self.rescan();
         if self.disk.is_partial {
             return Err(Failure::new("the workspace has too many directories to search; open a smaller folder"));
@@ -161,12 +167,23 @@ impl Workspace {
         let mut files: BTreeSet<_> = self.disk.files().map(Path::to_owned).collect();
         for path in self.documents.keys().filter(|path| !self.disk.has(path)).cloned().collect::<Vec<_>>() {
             if !self.is_dependency(&path) {
-                let beside = std::fs::read_dir(dir_of(&path)).into_iter().flatten().flatten();
-                files.extend(beside.map(|entry| entry.path()).chain([path]));
+                files.extend(disk::sources_in(dir_of(&path)).into_iter().chain([path]));
             }
         }
-        files.retain(|path| is_go(path));
+        for view in self.modules() {
+            let Ok(snapshot) = self.snapshot(&view) else { continue };
+            // An import can name a directory that patterns pass over, such as `_x` or `testdata`.
+            let unscanned = snapshot.units().filter(|&unit| is_editable(unit) && !self.scans(unit));
+            let inside = unscanned.filter(|unit| self.disk.folders.iter().any(|folder| unit.dir().starts_with(folder)));
+            files.extend(inside.flat_map(|unit| disk::sources_in(unit.dir())));
+        }
+        files.retain(|path| is_source(path));
         Ok(files)
+    }
+
+    /// Whether a walk of the folders finds the package, so that some module's view is about it.
+    pub fn scans(&self, unit: Unit<'_>) -> bool {
+        unit.files().any(|path| self.disk.has(path))
     }
 
     /// Whether a file that no scan has found is in the standard library, the module cache or a vendor directory.
@@ -182,6 +199,15 @@ impl Workspace {
     pub fn session(&mut self, view: &View) -> Result<&mut Session> {
         let session = self.sessions.remove(view).map_or_else(|| self.new_session(view), Ok)?;
         Ok(self.sessions.entry(view.clone()).or_insert(session))
+    }
+
+    /// A session to try things on. The workspace does not keep it.
+    pub fn scratch_session(&self, view: &View) -> Result<Session> {
+        self.sessions.get(view).cloned().map_or_else(|| self.new_session(view), Ok)
+    }
+
+    pub fn toolchain(&self, dir: &Path) -> Result<Toolchain> {
+        Ok(gander::modules::toolchain(&Config { dir: dir.into(), ..self.config.clone() })?)
     }
 
     fn new_session(&self, view: &View) -> Result<Session> {

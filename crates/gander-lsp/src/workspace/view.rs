@@ -4,10 +4,14 @@
 //! views, the likeliest first. Whether one of them has the file is for the loader to say.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use gander::modules::{flags, toolchain};
-use gander::{Config, Error, Port, Session, Target};
+use gander::{Config, Error, Port, Session, Target, Toolchain};
+
+use super::module_root;
+use crate::text::has_word;
 
 /// Some packages, and the platform and tags that they are built for.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,7 +19,7 @@ pub struct View {
     pub dir: PathBuf,
     pub extent: Extent,
     pub target: Option<Target>,
-    pub tags: Vec<String>,
+    pub tags: BTreeSet<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,11 +33,17 @@ pub enum Extent {
     Script(PathBuf),
     /// A file that no build has. It can be read, but its errors mean nothing.
     Stray(PathBuf),
+    /// No package at all. It is quick to load, and tells which files its platform and tags select.
+    Probe,
 }
 
 impl View {
     pub fn new(dir: &Path, extent: Extent) -> View {
-        View { dir: dir.into(), extent, target: None, tags: Vec::new() }
+        View { dir: dir.into(), extent, target: None, tags: BTreeSet::new() }
+    }
+
+    pub fn of_package(dir: &Path) -> View {
+        View::new(dir, if module_root(dir).is_none() { Extent::Loose } else { Extent::Package })
     }
 
     pub fn session(&self, base: &Config) -> Result<Session, Error> {
@@ -47,6 +57,7 @@ impl View {
             Extent::Module => "./...".into(),
             Extent::Package | Extent::Loose => ".".into(),
             Extent::Script(path) | Extent::Stray(path) => path.to_string_lossy(),
+            Extent::Probe => "unsafe".into(),
         };
         let outside_go_work = || Config { env: vec![("GOWORK".into(), "off".into())], ..config.clone() };
         if self.extent == Extent::Loose {
@@ -63,34 +74,58 @@ impl View {
         Ok(session)
     }
 
+    /// Whether it is a module as the user builds it, which is the view that diagnostics keep loaded.
+    pub fn is_usual(&self) -> bool {
+        self.extent == Extent::Module && self.target.is_none() && self.tags.is_empty()
+    }
+
     pub fn is_under_go_work(&self) -> bool {
         self.dir.ancestors().any(|dir| dir.join("go.work").exists())
     }
 
-    /// Variations of this view for other platforms and tags, one of which may have the file.
-    pub fn variations(&self, path: &Path, text: &[u8], base: &Config) -> Vec<View> {
-        let constraint = constraint(text);
-        let Ok(toolchain) = toolchain(&Config { dir: self.dir.clone(), ..base.clone() }) else { return Vec::new() };
-        let mut ports: Vec<_> = toolchain.ports().collect();
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let wanted: Vec<_> = constraint.split(['(', ')', '&', '|', ' ']).filter(|word| is_tag(word)).collect();
-        let words: Vec<_> = stem.split('_').skip(1).chain(wanted.iter().copied()).collect();
-
-        let names = |port: &Port, word: &str| port.target.goos == word || port.target.goarch == word;
-        let is_own = |word: &&str| !ports.iter().any(|port| names(port, word)) && !is_set_by_go(word);
-        let tags: Vec<_> = wanted.iter().copied().filter(is_own).map(String::from).collect();
-        let mentions = |port: &Port| words.iter().filter(|word| names(port, word)).count();
-        ports.retain(|port| mentions(port) > 0 || !constraint.is_empty());
+    /// Variations of this view for other platforms and tags, one of which may have files with all these conditions.
+    pub fn variations(&self, files: &[&Conditions], toolchain: &Toolchain) -> Vec<View> {
+        let words = || files.iter().flat_map(|file| &file.platform_words);
+        let mentions = |port: &Port| words().filter(|word| names(port, word)).count();
+        let has_constraint = files.iter().any(|file| !file.constraint.is_empty());
+        let mut ports: Vec<_> = toolchain.ports().filter(|port| mentions(port) > 0 || has_constraint).collect();
         ports.sort_by_key(|port| (Reverse(mentions(port)), !port.is_first_class, port.target.goarch != "amd64"));
 
         let targets = [None].into_iter().chain(ports.iter().map(|port| Some(port.target.clone())));
-        let mut tag_sets = vec![Vec::new(), tags];
-        tag_sets.dedup();
+        let all_tags = files.iter().flat_map(|file| &file.tags).cloned().collect();
+        let each = files.iter().map(|file| file.tags.clone());
+        let tag_sets: BTreeSet<_> = each.chain([BTreeSet::new(), all_tags]).collect();
         let vary = |target: Option<Target>| {
             tag_sets.iter().map(move |tags| View { target: target.clone(), tags: tags.clone(), ..self.clone() })
         };
         targets.flat_map(vary).collect()
     }
+}
+
+/// What a file's name and header say about the builds that have it.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Conditions {
+    constraint: String,
+    /// The systems and architectures that it names.
+    platform_words: Vec<String>,
+    /// Those that only the user can set.
+    tags: BTreeSet<String>,
+    may_use_cgo: bool,
+}
+
+impl Conditions {
+    pub fn of(path: &Path, text: &[u8], toolchain: &Toolchain) -> Conditions {
+        let (constraint, stem) = (constraint(text), path.file_stem().unwrap_or_default().to_string_lossy());
+        let wanted = || constraint.split(['(', ')', '&', '|', ' ']).filter(|word| is_tag(word));
+        let is_platform = |word: &&str| toolchain.ports().any(|port| names(port, word));
+        let platform_words = stem.split('_').skip(1).chain(wanted()).filter(is_platform).map(String::from).collect();
+        let tags = wanted().filter(|word| !is_platform(word) && !is_set_by_go(word)).map(String::from).collect();
+        Conditions { constraint, platform_words, tags, may_use_cgo: has_word(text, "\"C\"") }
+    }
+}
+
+fn names(port: &Port, word: &str) -> bool {
+    port.target.goos == word || port.target.goarch == word
 }
 
 /// By custom, `//go:build ignore` marks a program that stands alone.

@@ -80,6 +80,12 @@ impl Snapshot {
         self.graph.roots().iter().flat_map(|&id| self.unit(id).files()).filter(move |&path| seen.insert(path))
     }
 
+    /// The Go files of a directory that the platform and tags of only one of two snapshots select.
+    /// Neither has to have a package there.
+    pub fn selection_difference(&self, other: &Snapshot, dir: &Path) -> Vec<Arc<Path>> {
+        Graph::unevenly_selected(&[self.graph.clone(), other.graph.clone()], dir, true)
+    }
+
     /// The text at an absolute path: that of its buffer, or else that on disk.
     pub fn read(&self, path: &Path) -> std::io::Result<Vec<u8>> {
         self.texts.read(&self.graph, path)

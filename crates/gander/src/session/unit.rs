@@ -77,6 +77,11 @@ impl<'s> Unit<'s> {
         self.graph.roots().contains(&self.id)
     }
 
+    /// Whether cgo has to run for all of it to be checked.
+    pub fn uses_cgo(self) -> bool {
+        self.package().uses_cgo
+    }
+
     /// The absolute paths of its Go files.
     pub fn files(self) -> impl Iterator<Item = &'s Path> {
         self.package().files.iter().map(|file| &*file.path)

@@ -2,7 +2,10 @@
 //!
 //! `survey` finds the identifiers to change, on every platform. No rule here says which renames are
 //! safe: `verify` checks the edited text, and refuses if that has a new error or a name with a new meaning.
+//! `builds` picks the platforms and tags for that, and `foreign` looks where no check of types can.
 
+mod builds;
+mod foreign;
 mod survey;
 mod verify;
 
@@ -15,7 +18,7 @@ use serde_json::{Value, json};
 use super::Cursor;
 use super::search::{self, Plan, Reach};
 use crate::protocol::{Failure, Result};
-use crate::workspace::{Workspace, dir_of};
+use crate::workspace::{Extent, Workspace, dir_of, is_go};
 use survey::Survey;
 
 /// The replacements in each file.
@@ -28,7 +31,7 @@ pub fn prepare(cursor: &Cursor, workspace: &mut Workspace) -> Result<Value> {
 }
 
 pub fn rename(cursor: &Cursor, new: &str, workspace: &mut Workspace) -> Result<Value> {
-    let own = workspace.own_files()?;
+    let own = workspace.own_sources()?;
     let program = workspace.record(&cursor.path)?;
     let (_, object) = target(cursor, &program, &own)?;
     let old = object.name();
@@ -88,17 +91,25 @@ fn edits(
         return Err(Failure::new("that is not a name that can be used"));
     }
     let (old, reach) = (object.name(), reach_of_rename(object));
-    let mut files = search::files_in_reach(reach, cursor, workspace)?;
+    let in_reach = |reach: Reach| {
+        let files = own.iter().filter(|path| is_go(path) && reach.covers(path, &cursor.path));
+        files.map(PathBuf::as_path).collect::<Vec<_>>()
+    };
+    let mut having_old = in_reach(reach);
+    having_old.retain(|&path| path == cursor.path || search::mentions(path, old, workspace));
+    // A name that becomes exported can meet others anywhere, through a dot import or an embedded field.
+    let is_exported = reach != Reach::File && new.starts_with(char::is_uppercase);
+    let mut having_new = in_reach(if is_exported { Reach::Anywhere } else { reach });
+    having_new.retain(|path| search::mentions(path, new, workspace));
     // Any file beside one that changes may be built with it, on some platform.
-    let changing = files.iter().filter(|path| *path == &cursor.path || search::mentions(path, old, workspace));
-    let dirs: BTreeSet<_> = changing.map(|path| dir_of(path).to_owned()).collect();
-    files.retain(|path| dirs.contains(dir_of(path)) || search::mentions(path, new, workspace));
+    let dirs: BTreeSet<_> = having_old.iter().map(|path| dir_of(path)).collect();
+    let beside = in_reach(reach).into_iter().filter(|path| dirs.contains(dir_of(path)));
 
     let mut plan = Plan::new();
-    for path in &files {
+    for path in beside {
         match workspace.home(path) {
             Ok(view) => _ = plan.entry(view).or_default().insert(dir_of(path).into()),
-            Err(why) if search::mentions(path, old, workspace) => return Err(why),
+            Err(why) if having_old.contains(&path) => return Err(why),
             Err(_) => {}
         }
     }
@@ -107,13 +118,31 @@ fn edits(
         let snapshot = workspace.snapshot(view)?.transient();
         survey.add(&search::record(&snapshot, dirs, |_| false, workspace)?, &snapshot, view, own)?;
     }
-    let edits = survey.edits(object.key(), new, own)?;
+    let changes = survey.changes(object.key(), new, own)?;
+    foreign::check_symbols(&changes.symbols, [old, new], own, workspace)?;
     if reach != Reach::File {
-        // A new or lost method can break a package that never names it.
+        foreign::check_links(&changes.edits, &in_reach(Reach::Anywhere))?;
+        for &path in &having_new {
+            let home = workspace.home(path).ok().filter(|view| !matches!(view.extent, Extent::Stray(_)));
+            if let Some(view) = home {
+                plan.entry(view).or_default().insert(dir_of(path).into());
+            } else if dirs.contains(dir_of(path)) && has_identifier(path, new, workspace) {
+                return Err(Failure::new(format!("{} has that name, and cannot be checked here", path.display())));
+            }
+        }
         workspace.modules().into_iter().for_each(|view| _ = plan.entry(view).or_default());
+        let changing: Vec<_> = changes.edits.keys().map(PathBuf::as_path).collect();
+        builds::cover_pairs(&mut plan, &changing, &having_new, workspace)?;
+        if changes.alters_types || is_exported || reach == Reach::Anywhere {
+            builds::cover_left_out(&mut plan, &in_reach(Reach::Anywhere), workspace)?;
+        }
     }
-    verify::verify(&plan, &edits, [old, new], reach, workspace)?;
-    Ok(edits)
+    verify::verify(&plan, &changes, [old, new], reach, workspace)?;
+    Ok(changes.edits)
+}
+
+fn has_identifier(path: &Path, name: &str, workspace: &Workspace) -> bool {
+    workspace.read(path).is_ok_and(|text| gander::tokens(&text).any(|it| text[it.span.range()] == *name.as_bytes()))
 }
 
 /// An exported local type lends its name to fields that other packages can select.

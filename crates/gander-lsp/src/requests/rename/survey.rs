@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use gander::{File, Node, NodeKind, Object, ObjectKey, ObjectKind, Position, Program, Snapshot, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::foreign::Symbol;
 use super::{Edits, in_dependency, syntax_error};
 use crate::protocol::{Failure, Result};
 use crate::requests::implementation::{matched, method_pairs, types_of};
@@ -37,7 +38,18 @@ struct Found {
     /// Each is an identifier, or the empty span before the path of an import that has no name.
     places: BTreeSet<(PathBuf, Span)>,
     tied_to: FxHashSet<ObjectKey>,
+    symbols: BTreeSet<Symbol>,
+    /// Whether it is a field or a method.
+    is_member: bool,
     obstacle: Option<String>,
+}
+
+#[derive(Default)]
+pub struct Changes {
+    pub edits: Edits,
+    pub symbols: BTreeSet<Symbol>,
+    /// Whether a field or method is renamed, which can break code that names neither it nor its package.
+    pub alters_types: bool,
 }
 
 impl<'a> Survey<'a> {
@@ -95,8 +107,16 @@ impl<'a> Survey<'a> {
         let (file, address) = (name.file(), address(object, name));
         let is_foreign = matches!(name.parent().map(Node::kind), Some(NodeKind::FuncDecl { body: None, .. }))
             || object.kind() == ObjectKind::Func && has_word(file.text(), &format!("//export {}", self.name));
+        // Cgo will not run on a stray file, to show which interfaces a type defined from C has to implement.
+        let receiver = object.receiver().map(Object::ty).filter(|_| matches!(view.extent, Extent::Stray(_)));
+        let is_opaque = receiver.is_some_and(|ty| !ty.pointee().unwrap_or(ty).underlying().is_valid());
         let found = self.found(object);
-        found.obstacle = is_foreign.then(|| format!("code in another language shares the name at {}", name.position()));
+        if is_foreign {
+            found.obstacle = Some(format!("code in another language shares the name at {}", name.position()));
+        } else if is_opaque {
+            found.obstacle = Some(format!("the type of the receiver is unknown at {}", name.position()));
+        }
+        found.symbols.extend(Symbol::all_of(object));
         found.address.clone_from(&address);
         if !address.is_empty() {
             let package = if let Extent::Script(path) = &view.extent { path } else { dir_of(file.path()) };
@@ -116,6 +136,7 @@ impl<'a> Survey<'a> {
     fn found(&mut self, object: Object<'_>) -> &mut Found {
         let found = self.objects.entry(object.key()).or_default();
         found.path = object.path().map(Path::to_owned);
+        found.is_member = matches!(object.kind(), ObjectKind::Field | ObjectKind::Method);
         found
     }
 
@@ -124,8 +145,8 @@ impl<'a> Survey<'a> {
         self.objects.entry(b).or_default().tied_to.insert(a);
     }
 
-    pub fn edits(mut self, target: ObjectKey, new: &str, own: &BTreeSet<PathBuf>) -> Result<Edits> {
-        let (mut edits, mut pending) = (Edits::new(), vec![target]);
+    pub fn changes(mut self, target: ObjectKey, new: &str, own: &BTreeSet<PathBuf>) -> Result<Changes> {
+        let (mut changes, mut pending) = (Changes::default(), vec![target]);
         while let Some(key) = pending.pop() {
             let Some(found) = self.objects.remove(&key) else { continue };
             let obstacle = match &found.path {
@@ -136,11 +157,13 @@ impl<'a> Survey<'a> {
             obstacle.map_or(Ok(()), |why| Err(Failure::new(why)))?;
             for (path, span) in found.places.iter().cloned().chain(self.places_in_examples(&found, new)) {
                 let text = if span.start == span.end { format!("{new} ") } else { new.into() };
-                edits.entry(path).or_default().insert(span, text);
+                changes.edits.entry(path).or_default().insert(span, text);
             }
+            changes.symbols.extend(found.symbols);
+            changes.alters_types |= found.is_member;
             pending.extend(found.tied_to);
         }
-        Ok(edits)
+        Ok(changes)
     }
 
     /// `go test` wants `ExampleT` and `ExampleT_M` to be named after something that exists.

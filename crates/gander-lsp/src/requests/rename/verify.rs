@@ -2,15 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use gander::{Code, Diagnostic, Program, Session, Unit};
+use gander::{Code, Diagnostic, Program, Snapshot, Unit};
 use rustc_hash::FxHashSet;
 
 use super::Edits;
+use super::survey::Changes;
 use crate::protocol::{Failure, Result};
 use crate::requests::search::{self, Plan, Reach};
 use crate::text::replaced;
-use crate::workspace::{Workspace, dir_of};
+use crate::workspace::{View, Workspace, dir_of, is_editable};
 
 /// A file, and an offset in its edited text.
 type Spot = (PathBuf, u32);
@@ -23,28 +25,89 @@ struct Meaning {
     uses: BTreeMap<Spot, (String, Option<Spot>)>,
 }
 
-pub fn verify(plan: &Plan, edits: &Edits, names: [&str; 2], reach: Reach, workspace: &mut Workspace) -> Result<()> {
-    let changed: BTreeSet<_> = edits.keys().map(|path| dir_of(path)).collect();
+pub fn verify(plan: &Plan, changes: &Changes, names: [&str; 2], reach: Reach, workspace: &mut Workspace) -> Result<()> {
+    let usual: Vec<_> = plan.keys().filter(|view| view.is_usual()).flat_map(|view| workspace.snapshot(view)).collect();
+    let usual_files = usual.iter().flat_map(Snapshot::units).flat_map(Unit::files).collect();
+    let trial = Trial { changes, names, usual_files, workspace };
+    let mut texts = Vec::new();
+    for (path, edits) in &changes.edits {
+        let replacements = edits.iter().map(|(&span, text)| (span, text.as_str()));
+        texts.push((path, Arc::<[u8]>::from(replaced(&workspace.read(path)?, replacements))));
+    }
     for (view, dirs) in plan {
-        let Ok(mut session) = workspace.session(view).cloned() else { continue };
-        let check = |session: &mut Session, edits: &Edits| -> Result<Meaning> {
-            let snapshot = session.snapshot()?.without_cgo().transient();
-            let edited: Vec<_> = snapshot.units().filter(|unit| changed.contains(unit.dir())).collect();
-            let importers: FxHashSet<_> = snapshot.importers(&edited).into_iter().collect();
-            let is_affected = |unit: Unit| reach != Reach::File && unit.is_matched() && importers.contains(&unit);
-            Ok(Meaning::of(&search::record(&snapshot, dirs, is_affected, workspace)?, names, edits))
+        let Ok(mut session) = workspace.scratch_session(view) else { continue };
+        let before = match session.snapshot() {
+            Err(_) if dirs.is_empty() => continue,
+            snapshot => snapshot?,
         };
-        if dirs.is_empty() && session.snapshot().is_err() {
+        let affected = if reach == Reach::File { Vec::new() } else { trial.affected(view, &before) };
+        if dirs.is_empty() && affected.is_empty() {
             continue;
         }
-        let before = check(&mut session, edits)?;
-        for (path, edits) in edits {
-            let replacements = edits.iter().map(|(&span, text)| (span, text.as_str()));
-            session.set_buffer(path, replaced(&workspace.read(path)?, replacements));
+        texts.iter().for_each(|(path, text)| session.set_buffer(path, Arc::clone(text)));
+        let (snapshots, checked) =
+            ([before.clone(), session.snapshot()?], affected.iter().map(|it| it.dir()).collect());
+        trial.compare(snapshots.clone().map(Snapshot::without_cgo), dirs, &checked)?;
+        // Without cgo, a type that rests on C seems to have every method.
+        let with_cgo: Vec<_> = before.units().filter(|&unit| unit.uses_cgo() && is_editable(unit)).collect();
+        let with_cgo = and_importers(with_cgo, &before);
+        let with_cgo: BTreeSet<_> = affected.iter().filter(|unit| with_cgo.contains(unit)).map(|it| it.dir()).collect();
+        if changes.alters_types && !with_cgo.is_empty() {
+            trial.compare(snapshots, &BTreeSet::new(), &with_cgo)?;
         }
-        check(&mut session, &Edits::new())?.compare(&before)?;
     }
     Ok(())
+}
+
+struct Trial<'a> {
+    changes: &'a Changes,
+    names: [&'a str; 2],
+    /// The files of the modules' usual views.
+    usual_files: FxHashSet<&'a Path>,
+    workspace: &'a Workspace,
+}
+
+impl Trial<'_> {
+    /// The packages that the edits could break, less those that another view vouches for.
+    fn affected<'s>(&self, view: &View, snapshot: &'s Snapshot) -> Vec<Unit<'s>> {
+        let dirs: BTreeSet<_> = self.changes.edits.keys().map(|path| dir_of(path)).collect();
+        let mut units: Vec<_> = snapshot.units().filter(|unit| dirs.contains(unit.dir())).collect();
+        let mut importers = snapshot.importers(&units);
+        importers.retain(|unit| self.changes.alters_types || unit.imports().any(|it| dirs.contains(it.dir())));
+        units.extend(importers);
+        if !view.is_usual() {
+            let reached: FxHashSet<_> = units.iter().copied().collect();
+            let matters = |unit: &Unit| reached.contains(unit) || self.changes.alters_types && is_editable(*unit);
+            let is_unusual = |unit: &Unit| unit.files().any(|path| !self.usual_files.contains(path));
+            let unusual: Vec<_> = snapshot.units().filter(matters).filter(is_unusual).collect();
+            let differing = and_importers(unusual, snapshot);
+            units.retain(|unit| differing.contains(unit));
+        }
+        units.retain(|&unit| unit.is_matched() || !self.workspace.scans(unit));
+        units
+    }
+
+    /// Compares the errors in the directories `checked` and `recorded`, and what names mean in the latter.
+    fn compare(
+        &self,
+        [before, after]: [Snapshot; 2],
+        recorded: &BTreeSet<PathBuf>,
+        checked: &BTreeSet<&Path>,
+    ) -> Result<()> {
+        let program =
+            search::record(&after.transient(), recorded, |unit| checked.contains(unit.dir()), self.workspace)?;
+        // Where there is no error now, it makes no difference whether there was one.
+        let failing: BTreeSet<_> = program.diagnostics().iter().filter_map(|error| error.package.clone()).collect();
+        let after = Meaning::of(&program, self.names, &Edits::new());
+        drop(program);
+        let program =
+            search::record(&before.transient(), recorded, |unit| failing.contains(unit.path()), self.workspace)?;
+        after.compare(&Meaning::of(&program, self.names, &self.changes.edits))
+    }
+}
+
+fn and_importers<'s>(units: Vec<Unit<'s>>, snapshot: &'s Snapshot) -> FxHashSet<Unit<'s>> {
+    snapshot.importers(&units).into_iter().chain(units).collect()
 }
 
 impl Meaning {
