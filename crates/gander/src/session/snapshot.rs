@@ -42,6 +42,14 @@ impl Snapshot {
         self
     }
 
+    /// A snapshot that keeps its parsed files with those of `other`, which may be for another platform.
+    /// The disk must not have changed between the two.
+    pub fn sharing_files_with(mut self, other: &Snapshot) -> Snapshot {
+        let own = std::mem::replace(&mut self.texts, other.texts.clone());
+        (self.texts.buffers, self.texts.as_written) = (own.buffers, own.as_written);
+        self
+    }
+
     /// The matched packages with their test variants, and their dependencies outside the standard library.
     /// Each comes after those that it imports.
     pub fn units(&self) -> impl Iterator<Item = Unit<'_>> {

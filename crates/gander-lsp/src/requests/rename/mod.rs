@@ -113,9 +113,11 @@ fn edits(
             Err(_) => {}
         }
     }
+    // Most files are the same in every view, so they are parsed once.
+    let parsed = workspace.home(&cursor.path).and_then(|view| workspace.snapshot(&view))?.transient();
     let mut survey = Survey::new(old, reach, &cursor.path);
     for (view, dirs) in &plan {
-        let snapshot = workspace.snapshot(view)?.transient();
+        let snapshot = workspace.snapshot(view)?.sharing_files_with(&parsed);
         survey.add(&search::record(&snapshot, dirs, |_| false, workspace)?, &snapshot, view, own)?;
     }
     let changes = survey.changes(object.key(), new, own)?;
@@ -137,7 +139,7 @@ fn edits(
             builds::cover_left_out(&mut plan, &in_reach(Reach::Anywhere), workspace)?;
         }
     }
-    verify::verify(&plan, &changes, [old, new], reach, workspace)?;
+    verify::verify(&plan, &changes, [old, new], reach, &parsed, workspace)?;
     Ok(changes.edits)
 }
 

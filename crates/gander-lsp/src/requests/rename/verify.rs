@@ -25,7 +25,14 @@ struct Meaning {
     uses: BTreeMap<Spot, (String, Option<Spot>)>,
 }
 
-pub fn verify(plan: &Plan, changes: &Changes, names: [&str; 2], reach: Reach, workspace: &mut Workspace) -> Result<()> {
+pub fn verify(
+    plan: &Plan,
+    changes: &Changes,
+    names: [&str; 2],
+    reach: Reach,
+    parsed: &Snapshot,
+    workspace: &mut Workspace,
+) -> Result<()> {
     let usual: Vec<_> = plan.keys().filter(|view| view.is_usual()).flat_map(|view| workspace.snapshot(view)).collect();
     let usual_files = usual.iter().flat_map(Snapshot::units).flat_map(Unit::files).collect();
     let trial = Trial { changes, names, usual_files, workspace };
@@ -45,8 +52,8 @@ pub fn verify(plan: &Plan, changes: &Changes, names: [&str; 2], reach: Reach, wo
             continue;
         }
         texts.iter().for_each(|(path, text)| session.set_buffer(path, Arc::clone(text)));
-        let (snapshots, checked) =
-            ([before.clone(), session.snapshot()?], affected.iter().map(|it| it.dir()).collect());
+        let snapshots = [before.clone(), session.snapshot()?].map(|it| it.sharing_files_with(parsed));
+        let checked = affected.iter().map(|unit| unit.dir()).collect();
         trial.compare(snapshots.clone().map(Snapshot::without_cgo), dirs, &checked)?;
         // Without cgo, a type that rests on C seems to have every method.
         let with_cgo: Vec<_> = before.units().filter(|&unit| unit.uses_cgo() && is_editable(unit)).collect();
@@ -77,7 +84,10 @@ impl Trial<'_> {
         units.extend(importers);
         if !view.is_usual() {
             let reached: FxHashSet<_> = units.iter().copied().collect();
-            let matters = |unit: &Unit| reached.contains(unit) || self.changes.alters_types && is_editable(*unit);
+            // Without importing the package, only an exported field or method can be asked for.
+            let is_open =
+                self.changes.alters_types && self.names.iter().any(|name| name.starts_with(char::is_uppercase));
+            let matters = |unit: &Unit| reached.contains(unit) || is_open && is_editable(*unit);
             let is_unusual = |unit: &Unit| unit.files().any(|path| !self.usual_files.contains(path));
             let unusual: Vec<_> = snapshot.units().filter(matters).filter(is_unusual).collect();
             let differing = and_importers(unusual, snapshot);
@@ -94,14 +104,12 @@ impl Trial<'_> {
         recorded: &BTreeSet<PathBuf>,
         checked: &BTreeSet<&Path>,
     ) -> Result<()> {
-        let program =
-            search::record(&after.transient(), recorded, |unit| checked.contains(unit.dir()), self.workspace)?;
+        let program = search::record(&after, recorded, |unit| checked.contains(unit.dir()), self.workspace)?;
         // Where there is no error now, it makes no difference whether there was one.
         let failing: BTreeSet<_> = program.diagnostics().iter().filter_map(|error| error.package.clone()).collect();
         let after = Meaning::of(&program, self.names, &Edits::new());
         drop(program);
-        let program =
-            search::record(&before.transient(), recorded, |unit| failing.contains(unit.path()), self.workspace)?;
+        let program = search::record(&before, recorded, |unit| failing.contains(unit.path()), self.workspace)?;
         after.compare(&Meaning::of(&program, self.names, &self.changes.edits))
     }
 }
