@@ -282,8 +282,8 @@ fn a_type_defined_from_c_needs_its_method() {
 
 #[test]
 fn a_file_that_cannot_be_loaded_has_the_new_name() {
-    let [comment, code] = ["// g", "func g() {}"].map(|line| format!("package a\nimport \"C\"\n{line}\n"));
-    let files = [("a.go", "package a\nfunc §f() {}\n"), ("b_aix.go", &comment), ("c_aix.go", &code)];
+    let [harmless, code] = ["var _ = C.g // g", "func g() {}"].map(|line| format!("package a\nimport \"C\"\n{line}\n"));
+    let files = [("a.go", "package a\nfunc §f() {}\n"), ("b_aix.go", &harmless), ("c_aix.go", &code)];
     last_file_forbids("g", "c_aix.go has that name", &files);
 }
 
@@ -299,4 +299,15 @@ fn a_file_is_linked_into_a_second_package() {
     assert_refused(&request(&mut client, "b/b.go", "= |f", "g"), "the same file");
     assert!(request(&mut client, "a/a.go", "|local", "g")["result"].is_object());
     assert!(request(&mut client, "b/b.go", "|other", "g")["result"].is_object());
+}
+
+#[test]
+fn a_name_is_captured_only_in_another_build() {
+    let files = [
+        ("a/a_plan9.go", "package a\ntype T struct{ Base; §X int }\n"),
+        ("a/other.go", "//go:build !plan9\n\npackage a\ntype T struct{ Base }\n"),
+        ("a/a.go", "package a\ntype Base struct{ Y int }\n"),
+        ("b/b.go", "package b\nimport \"m/a\"\nvar _ = a.T{}.Y\n"),
+    ];
+    last_file_forbids("Y", "would refer to something else", &files);
 }

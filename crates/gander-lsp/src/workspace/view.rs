@@ -103,7 +103,7 @@ impl View {
 }
 
 /// What a file's name and header say about the builds that have it.
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Conditions {
     constraint: String,
     /// The systems and architectures that it names.

@@ -107,3 +107,24 @@ fn trusted_packages_are_resolved_but_not_judged() {
     assert!(program.diagnostics().is_empty());
     assert_eq!(program.packages().next().unwrap().lookup("V").unwrap().ty().to_string(), "func() int");
 }
+
+#[test]
+fn an_import_that_fails_is_a_problem_of_the_importer() {
+    let mut workspace = Workspace::new(&[("a/a.go", "package main\n"), B]);
+    let snapshot = workspace.session.snapshot().unwrap();
+    assert_eq!(snapshot.importers(&snapshot.holding(&workspace.path(A.0))), []);
+    assert!(snapshot.holding(&workspace.path(B.0))[0].problems()[0].message.contains("is a program"));
+}
+
+#[test]
+fn snapshots_that_share_files_keep_their_own_buffers_and_tags() {
+    let mut workspace = Workspace::new(&[A, B, ("a/slow.go", "//go:build slow\n\npackage a\n")]);
+    let mut config = Config::new(workspace.dir.path());
+    config.flags.tags = Some("slow".into());
+    workspace.edit(A.0, "package a\n");
+    let edited = workspace.session.snapshot().unwrap();
+    let slow = Session::new(config, &["./..."]).snapshot().unwrap().sharing_files_with(&edited);
+    let errors = [&edited, &slow, &edited].map(|it| it.check(|_| Effort::Check).unwrap().diagnostics().len());
+    assert_eq!(errors, [1, 0, 1]);
+    assert_eq!(edited.selection_difference(&slow, &workspace.path("a")), [workspace.path("a/slow.go").into()]);
+}

@@ -10,7 +10,8 @@ use std::sync::Arc;
 use gander::{Snapshot, Toolchain, Unit};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::protocol::Result;
+use super::survey::Changes;
+use crate::protocol::{Failure, Result};
 use crate::requests::search::Plan;
 use crate::workspace::{Conditions, Extent, View, Workspace, dir_of, is_editable, is_ignored};
 
@@ -18,7 +19,7 @@ use crate::workspace::{Conditions, Extent, View, Workspace, dir_of, is_editable,
 type Groups<'a> = BTreeMap<Conditions, Vec<&'a Path>>;
 
 /// Adds views, with nothing to record, that have the files which the modules usually leave out.
-pub fn cover_left_out(plan: &mut Plan, own: &[&Path], workspace: &mut Workspace) -> Result<()> {
+pub fn cover_left_out(plan: &mut Plan, own: &[&Path], workspace: &mut Workspace) {
     let mut builds: Vec<_> = workspace.modules().iter().flat_map(|view| Builds::new(view, workspace)).collect();
     // The innermost module comes first.
     builds.reverse();
@@ -32,18 +33,45 @@ pub fn cover_left_out(plan: &mut Plan, own: &[&Path], workspace: &mut Workspace)
         }
     }
     for (mut builds, files) in builds.into_iter().zip(left_out) {
-        for (conditions, files) in builds.group(files, workspace)? {
+        for (conditions, files) in builds.group(files, workspace) {
             builds
                 .find(&[files[0]], &[&conditions], workspace)
                 .into_iter()
                 .for_each(|it| _ = plan.entry(it).or_default());
         }
     }
+}
+
+/// Adds views that record the files which have the new name.
+pub fn cover_new_name(
+    plan: &mut Plan,
+    changes: &Changes,
+    new: &str,
+    naming: &[&Path],
+    workspace: &mut Workspace,
+) -> Result<()> {
+    let changing: Vec<_> = changes.edits.keys().map(PathBuf::as_path).collect();
+    for &path in naming {
+        let home = workspace.home(path).ok().filter(|view| !matches!(view.extent, Extent::Stray(_)));
+        let is_near = || changing.iter().any(|edited| dir_of(edited) == dir_of(path));
+        if let Some(view) = home {
+            plan.entry(view).or_default().insert(dir_of(path).into());
+        } else if is_near() && may_clash(&workspace.read(path)?, new, changes) {
+            return Err(Failure::new(format!("{} has that name, and cannot be checked here", path.display())));
+        }
+    }
+    cover_pairs(plan, &changing, naming, workspace);
     Ok(())
 }
 
+/// After a dot, a name can only clash with a field or method.
+fn may_clash(text: &[u8], name: &str, changes: &Changes) -> bool {
+    let tokens: Vec<_> = gander::tokens(text).map(|token| &text[token.span.range()]).collect();
+    tokens.windows(2).any(|pair| pair[1] == name.as_bytes() && (changes.alters_types || pair[0] != b"."))
+}
+
 /// Adds views in which files that change meet those that have the new name, as `a_windows.go` meets `b_arm64.go`.
-pub fn cover_pairs(plan: &mut Plan, changing: &[&Path], naming: &[&Path], workspace: &mut Workspace) -> Result<()> {
+fn cover_pairs(plan: &mut Plan, changing: &[&Path], naming: &[&Path], workspace: &mut Workspace) {
     let mut by_view = BTreeMap::<_, [Vec<_>; 2]>::new();
     for (side, files) in [changing, naming].into_iter().enumerate() {
         for &path in files {
@@ -53,7 +81,7 @@ pub fn cover_pairs(plan: &mut Plan, changing: &[&Path], naming: &[&Path], worksp
     }
     for (view, [changing, naming]) in by_view.into_iter().filter(|(_, sides)| !sides.iter().any(Vec::is_empty)) {
         let Ok(mut builds) = Builds::new(&view, workspace) else { continue };
-        let (changing, naming) = (builds.group(changing, workspace)?, builds.group(naming, workspace)?);
+        let (changing, naming) = (builds.group(changing, workspace), builds.group(naming, workspace));
         for (first, some) in &changing {
             for (second, others) in &naming {
                 if let Some(view) = builds.find(&[some[0], others[0]], &[first, second], workspace) {
@@ -62,7 +90,6 @@ pub fn cover_pairs(plan: &mut Plan, changing: &[&Path], naming: &[&Path], worksp
             }
         }
     }
-    Ok(())
 }
 
 /// A search among the variations of one view.
@@ -92,14 +119,13 @@ impl Builds {
         Ok(Builds { view: view.clone(), usual, usual_files, toolchain, chosen: Vec::new(), probes: BTreeMap::new() })
     }
 
-    /// Leaves out the files that every build has.
-    fn group<'a>(&self, files: Vec<&'a Path>, workspace: &Workspace) -> Result<Groups<'a>> {
+    fn group<'a>(&self, files: Vec<&'a Path>, workspace: &Workspace) -> Groups<'a> {
         let mut groups = Groups::new();
         for path in files {
-            groups.entry(Conditions::of(path, &workspace.read(path)?, &self.toolchain)).or_default().push(path);
+            let Ok(text) = workspace.read(path) else { continue };
+            groups.entry(Conditions::of(path, &text, &self.toolchain)).or_default().push(path);
         }
-        groups.remove(&Conditions::default());
-        Ok(groups)
+        groups
     }
 
     /// A view that has all the files, unless the usual one has.

@@ -18,7 +18,7 @@ use serde_json::{Value, json};
 use super::Cursor;
 use super::search::{self, Plan, Reach};
 use crate::protocol::{Failure, Result};
-use crate::workspace::{Extent, Workspace, dir_of, is_go};
+use crate::workspace::{Workspace, dir_of, is_go};
 use survey::Survey;
 
 /// The replacements in each file.
@@ -124,27 +124,14 @@ fn edits(
     foreign::check_symbols(&changes.symbols, [old, new], own, workspace)?;
     if reach != Reach::File {
         foreign::check_links(&changes.edits, &in_reach(Reach::Anywhere))?;
-        for &path in &having_new {
-            let home = workspace.home(path).ok().filter(|view| !matches!(view.extent, Extent::Stray(_)));
-            if let Some(view) = home {
-                plan.entry(view).or_default().insert(dir_of(path).into());
-            } else if dirs.contains(dir_of(path)) && has_identifier(path, new, workspace) {
-                return Err(Failure::new(format!("{} has that name, and cannot be checked here", path.display())));
-            }
-        }
         workspace.modules().into_iter().for_each(|view| _ = plan.entry(view).or_default());
-        let changing: Vec<_> = changes.edits.keys().map(PathBuf::as_path).collect();
-        builds::cover_pairs(&mut plan, &changing, &having_new, workspace)?;
+        builds::cover_new_name(&mut plan, &changes, new, &having_new, workspace)?;
         if changes.alters_types || is_exported || reach == Reach::Anywhere {
-            builds::cover_left_out(&mut plan, &in_reach(Reach::Anywhere), workspace)?;
+            builds::cover_left_out(&mut plan, &in_reach(Reach::Anywhere), workspace);
         }
     }
     verify::verify(&plan, &changes, [old, new], reach, &parsed, workspace)?;
     Ok(changes.edits)
-}
-
-fn has_identifier(path: &Path, name: &str, workspace: &Workspace) -> bool {
-    workspace.read(path).is_ok_and(|text| gander::tokens(&text).any(|it| text[it.span.range()] == *name.as_bytes()))
 }
 
 /// An exported local type lends its name to fields that other packages can select.

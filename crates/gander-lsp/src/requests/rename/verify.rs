@@ -35,7 +35,8 @@ pub fn verify(
 ) -> Result<()> {
     let usual: Vec<_> = plan.keys().filter(|view| view.is_usual()).flat_map(|view| workspace.snapshot(view)).collect();
     let usual_files = usual.iter().flat_map(Snapshot::units).flat_map(Unit::files).collect();
-    let trial = Trial { changes, names, usual_files, workspace };
+    let edited_dirs = changes.edits.keys().map(|path| dir_of(path)).collect();
+    let trial = Trial { changes, names, edited_dirs, usual_files, workspace };
     let mut texts = Vec::new();
     for (path, edits) in &changes.edits {
         let replacements = edits.iter().map(|(&span, text)| (span, text.as_str()));
@@ -47,14 +48,17 @@ pub fn verify(
             Err(_) if dirs.is_empty() => continue,
             snapshot => snapshot?,
         };
-        let affected = if reach == Reach::File { Vec::new() } else { trial.affected(view, &before) };
+        let reached = and_importers(before.units().filter(|&unit| trial.is_edited(unit)).collect(), &before);
+        let affected = if reach == Reach::File { Vec::new() } else { trial.affected(view, &before, &reached) };
+        let dirs: BTreeSet<_> =
+            reached.iter().map(|unit| unit.dir().to_owned()).filter(|dir| dirs.contains(dir)).collect();
         if dirs.is_empty() && affected.is_empty() {
             continue;
         }
         texts.iter().for_each(|(path, text)| session.set_buffer(path, Arc::clone(text)));
         let snapshots = [before.clone(), session.snapshot()?].map(|it| it.sharing_files_with(parsed));
         let checked = affected.iter().map(|unit| unit.dir()).collect();
-        trial.compare(snapshots.clone().map(Snapshot::without_cgo), dirs, &checked)?;
+        trial.compare(snapshots.clone().map(Snapshot::without_cgo), &dirs, &checked)?;
         // Without cgo, a type that rests on C seems to have every method.
         let with_cgo: Vec<_> = before.units().filter(|&unit| unit.uses_cgo() && is_editable(unit)).collect();
         let with_cgo = and_importers(with_cgo, &before);
@@ -69,21 +73,23 @@ pub fn verify(
 struct Trial<'a> {
     changes: &'a Changes,
     names: [&'a str; 2],
+    edited_dirs: FxHashSet<&'a Path>,
     /// The files of the modules' usual views.
     usual_files: FxHashSet<&'a Path>,
     workspace: &'a Workspace,
 }
 
 impl Trial<'_> {
-    /// The packages that the edits could break, less those that another view vouches for.
-    fn affected<'s>(&self, view: &View, snapshot: &'s Snapshot) -> Vec<Unit<'s>> {
-        let dirs: BTreeSet<_> = self.changes.edits.keys().map(|path| dir_of(path)).collect();
-        let mut units: Vec<_> = snapshot.units().filter(|unit| dirs.contains(unit.dir())).collect();
-        let mut importers = snapshot.importers(&units);
-        importers.retain(|unit| self.changes.alters_types || unit.imports().any(|it| dirs.contains(it.dir())));
-        units.extend(importers);
+    fn is_edited(&self, unit: Unit<'_>) -> bool {
+        self.edited_dirs.contains(unit.dir())
+    }
+
+    /// Those of the edited packages and their importers that could break, less those that another view vouches for.
+    fn affected<'s>(&self, view: &View, snapshot: &'s Snapshot, reached: &FxHashSet<Unit<'s>>) -> Vec<Unit<'s>> {
+        let can_name = |unit: Unit| self.is_edited(unit) || unit.imports().any(|import| self.is_edited(import));
+        let mut units: Vec<_> =
+            reached.iter().copied().filter(|&it| self.changes.alters_types || can_name(it)).collect();
         if !view.is_usual() {
-            let reached: FxHashSet<_> = units.iter().copied().collect();
             // Without importing the package, only an exported field or method can be asked for.
             let is_open =
                 self.changes.alters_types && self.names.iter().any(|name| name.starts_with(char::is_uppercase));
