@@ -200,7 +200,13 @@ impl<'m> Speller<'m> {
         self.word("[");
         self.list(params.chunk_by(|&a, &b| m.constraint_of(a) == m.constraint_of(b)), ", ", |this, group| {
             this.list(group, ", ", |this, &param| this.part(param));
-            this.prefixed(" ", m.constraint_of(group[0]));
+            match m.constraint_of(group[0]) {
+                // It is still being resolved, so no earlier error is to blame.
+                TypeId::INVALID if m.as_param(group[0]).is_some_and(|param| param.constraint.get().is_none()) => {
+                    this.word(" invalid type")
+                }
+                constraint => this.prefixed(" ", constraint),
+            }
         });
         self.word("]");
     }
