@@ -15,7 +15,7 @@ pub fn prefer_speed() {
     unsafe { libmimalloc_sys::mi_option_set_default(PURGE_DELAY, NEVER) }
 }
 
-/// Huge pages speed up a short run, but double what a server holds.
+/// Some systems use huge pages unasked, which doubles what a server holds.
 pub fn prefer_size() {
     #[cfg(target_os = "linux")]
     let _ = rustix::thread::disable_transparent_huge_pages(true);

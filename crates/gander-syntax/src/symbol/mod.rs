@@ -119,7 +119,12 @@ static LEVELS: [OnceLock<Box<[AtomicU64]>>; 16] = [const { OnceLock::new() }; 16
 const WINDOW: usize = 16;
 
 fn new_level(level: usize) -> Box<[AtomicU64]> {
-    let count = if level < 2 { 1 << 17 } else { 1 << (15 + 2 * level) };
+    let count = match level {
+        // A small program should not pay for the pages of a large table.
+        0 => 1 << 14,
+        1 | 2 => 1 << 17,
+        _ => 1 << (13 + 2 * level),
+    };
     std::iter::repeat_with(AtomicU64::default).take(count + WINDOW).collect()
 }
 
