@@ -84,7 +84,7 @@ impl Checker<'_> {
         }
     }
 
-    /// So does a shift of `x` by a constant of a type `ty` that is no integer.
+    /// A shift of `x` by a constant whose type `ty` is no integer gets past the compiler's type checker.
     pub(super) fn check_constant_count(&self, x: Operand, op: BinaryOp, ty: TypeId, count: &Value, shift: ExprId) {
         if !ty.is_untyped() && !self.m.all(ty, Class::INTEGER) && !self.context.prunable {
             let written = message!("{} {} {}", x.expr, op, count.clone());
