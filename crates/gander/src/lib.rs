@@ -24,6 +24,7 @@ mod cache;
 mod check;
 mod diagnostic;
 mod engine;
+pub mod flow;
 mod program;
 mod session;
 mod targets;

@@ -2,6 +2,7 @@
 
 mod broken;
 mod facts;
+mod flow;
 mod session;
 mod syntax;
 mod types;
