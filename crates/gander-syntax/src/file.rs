@@ -18,6 +18,12 @@ pub struct Options {
     /// Leave the bodies of top-level functions to [`parse_body`]. A body is still parsed if it has directives, and
     /// all are if the rest of the file has an error.
     pub skip_bodies: bool,
+    /// Keep what it takes to print the file again: [`Tree::comments`], [`Tree::dropped_parens`] and
+    /// [`Tree::delimiter`].
+    pub layout: bool,
+    /// Accept and reject the files that gofmt does, whose parser is not the compiler's. It looks at neither labels nor
+    /// directives, and a few other mistakes are errors of syntax in only one of the two.
+    pub gofmt: bool,
     /// The minor version of the Go release to imitate. From 27, methods have type parameters and Unicode is 17.
     pub release: u32,
     /// The file is in the standard library, which has its own rules for directives.
@@ -40,6 +46,8 @@ impl Default for Options {
     fn default() -> Options {
         Options {
             skip_bodies: false,
+            layout: false,
+            gofmt: false,
             release: 26,
             std: false,
             runtime: false,
@@ -104,7 +112,8 @@ pub fn parse_file(source: &[u8], options: &Options) -> File {
         if source.len() <= LARGEST_COPIED_FILE {
             tree.clear();
             let file = Parser::run(source, 0, options, tree, open_lists, Parser::file);
-            return File { tree: tree.clone(), ..file };
+            let layout = tree.layout.take();
+            return File { tree: tree.clone().with_layout(layout), ..file };
         }
         let mut tree = Tree::with_room_for(source.len().min(LARGEST_RESERVATION) / BYTES_PER_EXPRESSION);
         let file = Parser::run(source, 0, options, &mut tree, open_lists, Parser::file);

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::scanner::Scanner;
-use crate::{MAX_FILE_SIZE, Options, Span, TokenKind};
+use crate::{Comment, MAX_FILE_SIZE, Options, Span, TokenKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Token {
@@ -26,6 +26,7 @@ pub struct Tokens<'a> {
 impl<'a> Tokens<'a> {
     pub fn new(source: &'a [u8], options: &Options) -> Tokens<'a> {
         let mut scanner = Scanner::new(if source.len() > MAX_FILE_SIZE { &[] } else { source }, 0, options);
+        scanner.comments = None;
         scanner.errors.closed = true;
         Tokens { scanner, ahead: None }
     }
@@ -49,10 +50,14 @@ impl Iterator for Tokens<'_> {
     fn next(&mut self) -> Option<Token> {
         let token = self.ahead.take().unwrap_or_else(|| self.scan());
         if let Some(comments) = &mut self.scanner.comments
-            && comments.front().is_some_and(|comment| comment.start < token.span.start)
+            && comments.front().is_some_and(|comment| comment.span.start < token.span.start)
         {
             self.ahead = Some(token);
-            return comments.pop_front().map(|span| Token { kind: TokenKind::Comment, span, inserted: false });
+            return comments.pop_front().map(|Comment { span, .. }| Token {
+                kind: TokenKind::Comment,
+                span,
+                inserted: false,
+            });
         }
         (token.kind != TokenKind::Eof).then_some(token)
     }

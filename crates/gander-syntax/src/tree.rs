@@ -7,6 +7,7 @@ use std::num::NonZeroU32;
 use std::ops::Index;
 
 use crate::ast::*;
+use crate::layout::Layout;
 
 /// Names one `T` in a [`Tree`].
 pub struct Id<T>(NonZeroU32, PhantomData<fn() -> T>);
@@ -52,12 +53,14 @@ macro_rules! tree {
         #[derive(Clone, Debug, Default)]
         pub struct Tree {
             $($field: Vec<$kind>,)*
+            pub(crate) layout: Option<Box<Layout>>,
         }
 
         impl Tree {
             /// Forgets all nodes, and keeps as much of their memory as usual code needs.
             pub fn clear(&mut self) {
                 $(self.$field.clear(); self.$field.shrink_to(1 << 17);)*
+                self.layout = None;
             }
 
             pub(crate) fn shrink_to_fit(&mut self) {
@@ -102,6 +105,16 @@ impl Tree {
         Tree { exprs: Vec::with_capacity(exprs), ..Tree::default() }
     }
 
+    pub(crate) fn with_layout(self, layout: Option<Box<Layout>>) -> Tree {
+        Tree { layout, ..self }
+    }
+
+    /// The ids of all nodes of one kind. The parser adds an expression after those inside it, and leaves a few that
+    /// nothing refers to.
+    pub fn ids<T: Stored>(&self) -> impl Iterator<Item = Id<T>> + use<T> {
+        (0..T::all(self).len() as u32).map(|index| Id(NonZeroU32::MIN.saturating_add(index), PhantomData))
+    }
+
     /// The expression inside any parentheses.
     #[inline]
     pub fn unparen(&self, mut expr: ExprId) -> ExprId {
@@ -131,7 +144,7 @@ impl Tree {
     }
 
     #[inline(always)]
-    pub(crate) fn add<T: Stored>(&mut self, node: T) -> Id<T> {
+    pub fn add<T: Stored>(&mut self, node: T) -> Id<T> {
         let all = T::all_mut(self);
         // No file is large enough for the mask to matter. It spares the test for overflow.
         let id = Id(NonZeroU32::MIN.saturating_add(all.len() as u32 & i32::MAX as u32), PhantomData);
@@ -140,7 +153,7 @@ impl Tree {
     }
 
     #[inline(always)]
-    pub(crate) fn add_list<T: Stored>(&mut self, items: &[T]) -> List<T> {
+    pub fn add_list<T: Stored>(&mut self, items: &[T]) -> List<T> {
         let all = T::all_mut(self);
         let start = all.len() as u32;
         match items {
@@ -150,8 +163,12 @@ impl Tree {
         List { start, len: items.len() as u32, kind: PhantomData }
     }
 
-    pub(crate) fn get_mut<T: Stored>(&mut self, id: Id<T>) -> &mut T {
+    pub fn get_mut<T: Stored>(&mut self, id: Id<T>) -> &mut T {
         &mut T::all_mut(self)[id.index()]
+    }
+
+    pub fn list_mut<T: Stored>(&mut self, list: List<T>) -> &mut [T] {
+        &mut T::all_mut(self)[list.start as usize..list.start as usize + list.len()]
     }
 }
 

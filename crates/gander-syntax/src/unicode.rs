@@ -39,7 +39,7 @@ pub(crate) fn describe(code: u32, release: u32) -> String {
 }
 
 /// Whether Go shows `c` as itself when it quotes text.
-pub(crate) fn is_printable(c: char, release: u32) -> bool {
+pub fn is_printable(c: char, release: u32) -> bool {
     if c.is_ascii() {
         return !c.is_ascii_control();
     }

@@ -9,7 +9,7 @@ use crate::ast::*;
 use crate::branches::check_branches;
 use crate::directive::Target;
 use crate::tree::Stored;
-use crate::{File, List, Span, Symbol, Tree};
+use crate::{Delimiter, File, List, Span, Symbol, Tree};
 
 const DECLARATION_KEYWORDS: &[TokenKind] = &[Import, Const, Type, Var, Func];
 
@@ -24,6 +24,9 @@ impl Parser<'_> {
         let broken_package_clause = self.scanner.errors.in_text > 0;
         self.scanner.errors.closed = broken_package_clause;
         let decls = self.top_level_decls();
+        if self.scanner.options.gofmt {
+            self.reject_as_gofmt();
+        }
         File {
             tree: Tree::default(),
             package,
@@ -84,28 +87,29 @@ impl Parser<'_> {
         let keyword = self.token();
         let start = self.bump();
         let decl = match keyword {
-            Import => Decl::Import(self.specs(Self::import_spec)),
-            Const => Decl::Const(self.specs(Self::const_spec)),
-            Type => Decl::Type(self.specs(Self::type_spec)),
-            _ => Decl::Var(self.specs(Self::var_spec)),
+            Import => Decl::Import(self.specs(start, Self::import_spec)),
+            Const => Decl::Const(self.specs(start, Self::const_spec)),
+            Type => Decl::Type(self.specs(start, Self::type_spec)),
+            _ => Decl::Var(self.specs(start, Self::var_spec)),
         };
         self.node(decl, start, start)
     }
 
     /// `Spec | "(" { Spec ";" } ")"`
-    fn specs<T: Stored>(&mut self, spec: impl Fn(&mut Self) -> T) -> List<T> {
+    fn specs<T: Stored>(&mut self, keyword: u32, spec: impl Fn(&mut Self) -> T) -> List<T> {
         if !self.at(LeftParen) {
             let only = spec(self);
             return self.tree.add_list(&[only]);
         }
         self.reject_directives();
-        self.bump();
+        let paren = self.bump();
         let specs = self.open();
         self.delimited("grouped declaration", Semicolon, RightParen, |parser| {
             let next = spec(parser);
             parser.push(next);
             true
         });
+        self.note(Delimiter::Parens(keyword), paren);
         self.close(specs)
     }
 
@@ -188,7 +192,10 @@ impl Parser<'_> {
         if self.at(LeftBracket) {
             let bracket = self.bump();
             match self.type_params_or_length() {
-                Bracketed::TypeParams(list) => type_params = list,
+                Bracketed::TypeParams(list) => {
+                    type_params = list;
+                    self.note(Delimiter::TypeParams(start), bracket);
+                }
                 Bracketed::Length(len) => {
                     let ty = self.array_or_slice_type(bracket, len);
                     return TypeSpec { name, type_params, alias: false, ty, span: self.span_from(start) };
@@ -251,7 +258,11 @@ impl Parser<'_> {
             return None;
         }
         let mut constraint = match kind {
-            Expr::Call { .. } => self.tree.unparen(operand),
+            Expr::Call { .. } => {
+                let inner = self.drop_parens(operand);
+                self.note_parens(inner, Span::new(anchor, span.end));
+                inner
+            }
             _ => {
                 let kind = Expr::Unary { op: UnaryOp::Star, operand };
                 self.tree.add(Node { kind, span: Span::new(anchor, span.end), anchor })
@@ -279,6 +290,7 @@ impl Parser<'_> {
                 | Expr::MapType { .. }
                 | Expr::ChanType { .. }
                 | Expr::Unary { op: UnaryOp::Tilde, .. } => return true,
+                Expr::Unary { .. } if self.scanner.options.gofmt => {}
                 Expr::Unary { operand, .. } | Expr::Paren(operand) => exprs.push(operand),
                 Expr::Binary { left, right, .. } => exprs.extend([left, right]),
                 _ => {}
@@ -293,7 +305,7 @@ impl Parser<'_> {
         let anchor = self.start();
         let directives = self.take_directives(Target::Function);
         let is_method = self.eat(LeftParen);
-        let receiver = if is_method { self.receiver() } else { None };
+        let receiver = if is_method { self.receiver(anchor) } else { None };
         let (name, (type_params, ty)) = if self.at(Name) {
             let not_generic = is_method && self.scanner.options.release < GENERIC_METHODS_RELEASE;
             (self.ident(), self.signature(start, not_generic.then_some("method")))
@@ -310,9 +322,14 @@ impl Parser<'_> {
         Node { kind: Decl::Func(func), span, anchor }
     }
 
-    fn receiver(&mut self) -> Option<Field> {
+    fn receiver(&mut self, paren: u32) -> Option<Field> {
         let receivers = self.params(Params::Plain);
+        self.note(Delimiter::Receiver(paren), paren);
+        if receivers.len() > 1 && self.scanner.options.layout {
+            self.layout().receivers.insert(paren, receivers);
+        }
         match receivers.len() {
+            _ if self.scanner.options.gofmt => {}
             0 => self.error("method has no receiver"),
             1 => {}
             _ => self.error("method has multiple receivers"),
@@ -363,7 +380,7 @@ impl Parser<'_> {
     }
 
     fn check_branches(&mut self, body: StmtId) {
-        if self.function.is_some_and(|branches| branches.need_checking) {
+        if self.function.is_some_and(|branches| branches.need_checking) && !self.scanner.options.gofmt {
             check_branches(&self.tree, self.scanner.source, body, &mut self.scanner.errors);
         }
     }

@@ -4,7 +4,7 @@ use super::Parser;
 use super::recovery::CLOSING_BRACKETS;
 use crate::TokenKind::*;
 use crate::ast::*;
-use crate::{List, expr_string};
+use crate::{Delimiter, List, expr_string};
 
 impl Parser<'_> {
     /// `Expression { "," Expression }`
@@ -94,7 +94,7 @@ impl Parser<'_> {
         let start = self.bump();
         let mut operand = self.nested(Self::unary_expr);
         match op {
-            UnaryOp::Address => operand = self.tree.unparen(operand),
+            UnaryOp::Address => operand = self.drop_parens(operand),
             UnaryOp::Receive if matches!(self.tree[operand].kind, Expr::ChanType { .. }) => {
                 self.make_receive_only(start, operand);
                 return operand;
@@ -195,6 +195,7 @@ impl Parser<'_> {
 
     /// After the dot.
     fn type_assertion(&mut self, start: u32, dot: u32, base: ExprId) -> ExprId {
+        let paren = self.start();
         if !self.eat(LeftParen) {
             self.expected("name or (");
             self.skip_to(&[Semicolon, RightParen]);
@@ -203,6 +204,7 @@ impl Parser<'_> {
         let kind =
             if self.eat(Type) { Expr::TypeGuard { binding: None, base } } else { Expr::Assert { base, ty: self.ty() } };
         self.expect(RightParen);
+        self.note(Delimiter::Parens(dot), paren);
         self.add_expr(kind, start, dot)
     }
 
@@ -214,7 +216,11 @@ impl Parser<'_> {
         self.delimited("argument list", Comma, RightParen, |parser| {
             let arg = parser.expr();
             parser.push(arg);
-            spread = parser.eat(Ellipsis);
+            spread = parser.at(Ellipsis);
+            if spread {
+                let dots = parser.bump();
+                parser.note(Delimiter::Operator(anchor), dots);
+            }
             !spread
         });
         let args = self.close(args);
@@ -265,7 +271,7 @@ impl Parser<'_> {
         let expr = self.tree.unparen(expr);
         match self.tree[expr].kind {
             Expr::Name(_) | Expr::Selector { .. } => !self.in_header,
-            Expr::Index { .. } => !self.in_header && self.may_be_type(expr),
+            Expr::Index { .. } => !self.in_header && (self.scanner.options.gofmt || self.may_be_type(expr)),
             Expr::ArrayType { .. } | Expr::SliceType(_) | Expr::StructType(_) | Expr::MapType { .. } => true,
             _ => false,
         }

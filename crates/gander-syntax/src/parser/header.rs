@@ -7,7 +7,7 @@ use super::stmt::Simple;
 use crate::TokenKind::{self, *};
 use crate::ast::*;
 use crate::print::exprs_string;
-use crate::{List, Span};
+use crate::{Delimiter, List, Span};
 
 /// `[ init ";" ] [ cond ] [ ";" post ]`
 #[derive(Default)]
@@ -59,17 +59,20 @@ impl Parser<'_> {
     }
 
     pub(super) fn switch_stmt(&mut self) -> Stmt {
-        self.bump();
+        let start = self.bump();
         let Header { init, cond, .. } = self.in_header(|parser| parser.header(Switch));
-        Stmt::Switch { init, tag: cond, clauses: self.clauses("switch", Self::case_clause) }
+        Stmt::Switch { init, tag: cond, clauses: self.clauses(start, "switch", Self::case_clause) }
     }
 
     pub(super) fn for_stmt(&mut self) -> Stmt {
-        self.bump();
+        let start = self.bump();
         let first = self.in_header(|parser| parser.at_first_stmt(For).then(|| parser.for_head()));
-        if let Some(Simple::Assignment { left, define, .. }) = first
+        if let Some(Simple::Assignment { left, define, operator, .. }) = first
             && self.at(Range)
         {
+            if !left.is_empty() {
+                self.note(Delimiter::Operator(start), operator);
+            }
             self.bump();
             let subject = self.in_header(Self::expr);
             return Stmt::Range { left, define, subject, body: self.loop_body() };
@@ -137,7 +140,9 @@ impl Parser<'_> {
         {
             *binding = Some(Ident { name, start: stmt.span.start });
             span.start = stmt.span.start;
-            return Node { kind: Stmt::Expr(guard), span: stmt.span, anchor: *anchor };
+            let anchor = *anchor;
+            self.note_at(Delimiter::Operator(anchor), Span::new(stmt.anchor, stmt.anchor + 2));
+            return Node { kind: Stmt::Expr(guard), span: stmt.span, anchor };
         }
         stmt
     }
@@ -174,7 +179,7 @@ impl Parser<'_> {
 
     fn post_stmt(&mut self) -> StmtId {
         let stmt = self.simple_stmt();
-        if matches!(stmt.kind, Stmt::Define { .. }) {
+        if matches!(stmt.kind, Stmt::Define { .. }) && !self.scanner.options.gofmt {
             self.syntax_error_at(Span::new(stmt.anchor, stmt.span.end), "cannot declare in post statement of for loop");
         }
         self.tree.add(stmt)

@@ -8,6 +8,7 @@
 
 mod decl;
 mod expr;
+mod gofmt;
 mod header;
 mod params;
 mod recovery;
@@ -19,9 +20,10 @@ use std::mem;
 
 use crate::ast::*;
 use crate::directive::Target;
+use crate::layout::Layout;
 use crate::scanner::Scanner;
 use crate::tree::Stored;
-use crate::{List, MAX_NESTING, Options, Span, Symbol, TokenKind, Tree};
+use crate::{Delimiter, List, MAX_NESTING, Options, Span, Symbol, TokenKind, Tree};
 
 pub(crate) struct Parser<'a> {
     scanner: Scanner<'a>,
@@ -75,6 +77,9 @@ impl<'a> Parser<'a> {
         };
         parser.bump();
         let result = production(&mut parser);
+        if let Some(comments) = parser.scanner.comments.take() {
+            parser.layout().comments.extend(comments);
+        }
         (*tree, *open_lists) = (parser.tree, parser.open_lists);
         result
     }
@@ -212,6 +217,52 @@ impl<'a> Parser<'a> {
         let list = self.tree.add_list(&stack[first..]);
         stack.truncate(first);
         list
+    }
+
+    // Layout.
+
+    fn layout(&mut self) -> &mut Layout {
+        self.tree.layout.get_or_insert_default()
+    }
+
+    /// Notes a delimiter that runs from `start` to the last token that was passed.
+    #[inline(always)]
+    fn note(&mut self, delimiter: Delimiter, start: u32) {
+        if self.scanner.options.layout {
+            self.note_at(delimiter, self.span_from(start));
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn note_at(&mut self, delimiter: Delimiter, span: Span) {
+        if self.scanner.options.layout {
+            self.layout().delimiters.insert(delimiter, span);
+        }
+    }
+
+    /// Notes parentheses around `inner` that leave no node.
+    #[cold]
+    fn note_parens(&mut self, inner: ExprId, span: Span) {
+        if self.scanner.options.layout {
+            self.layout().dropped_parens.push((inner, span));
+        }
+    }
+
+    /// The expression inside any parentheses, where the compiler forgets those.
+    #[inline(always)]
+    fn drop_parens(&mut self, expr: ExprId) -> ExprId {
+        let inner = self.tree.unparen(expr);
+        if inner != expr {
+            let mut spans = Vec::new();
+            let mut outer = expr;
+            while let Node { kind: Expr::Paren(next), span, .. } = self.tree[outer] {
+                spans.push(span);
+                outer = next;
+            }
+            spans.into_iter().rev().for_each(|span| self.note_parens(inner, span));
+        }
+        inner
     }
 
     // Nesting.

@@ -8,7 +8,7 @@ use super::Parser;
 use super::recovery::punctuation_at;
 use crate::TokenKind::{self, *};
 use crate::ast::*;
-use crate::{List, Span};
+use crate::{Delimiter, List, Span};
 
 /// The kinds of list.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,11 +53,17 @@ impl Parser<'_> {
                 self.syntax_error("empty type parameter list");
             }
             type_params = self.params(Params::Types);
+            self.note(Delimiter::TypeParams(anchor), anchor);
         }
+        let paren = self.start();
         self.expect(LeftParen);
         let params = self.params(Params::Input);
-        let results = if self.eat(LeftParen) {
-            self.params(Params::Plain)
+        self.note(Delimiter::Params(anchor), paren);
+        let results = if self.at(LeftParen) {
+            let paren = self.bump();
+            let results = self.params(Params::Plain);
+            self.note(Delimiter::Results(anchor), paren);
+            results
         } else {
             self.optional_type().map_or(List::EMPTY, |ty| self.tree.add_list(&[Field { name: None, ty, tag: None }]))
         };

@@ -7,7 +7,7 @@ use super::{Branches, Parser};
 use crate::TokenKind::*;
 use crate::ast::*;
 use crate::tree::Stored;
-use crate::{List, Span};
+use crate::{Delimiter, List, Span};
 
 /// A simple statement, read up to where a range clause would differ from an assignment.
 pub(super) enum Simple {
@@ -231,12 +231,12 @@ impl Parser<'_> {
         if let Node { kind: Expr::Paren(_), span, .. } = self.tree[call] {
             self.error_at(span, format!("expression in {keyword} must not be parenthesized"));
         }
-        self.tree.unparen(call)
+        self.drop_parens(call)
     }
 
     fn select_stmt(&mut self) -> Stmt {
-        self.bump();
-        Stmt::Select(self.clauses("select", |parser| {
+        let start = self.bump();
+        Stmt::Select(self.clauses(start, "select", |parser| {
             let start = parser.start();
             let comm = parser.case_or_default().then(|| parser.simple_stmt()).map(|comm| parser.tree.add(comm));
             let (colon, body, span) = parser.clause_body(start);
@@ -252,7 +252,8 @@ impl Parser<'_> {
     }
 
     /// `"{" { clause } "}"`
-    pub(super) fn clauses<T: Stored>(&mut self, keyword: &str, clause: impl Fn(&mut Self) -> T) -> List<T> {
+    pub(super) fn clauses<T: Stored>(&mut self, start: u32, keyword: &str, clause: impl Fn(&mut Self) -> T) -> List<T> {
+        let brace = self.start();
         if !self.eat(LeftBrace) {
             self.syntax_error(&format!("missing {{ after {keyword} clause"));
             self.skip_to(&[Case, Default, RightBrace]);
@@ -265,6 +266,7 @@ impl Parser<'_> {
             }
         });
         self.expect(RightBrace);
+        self.note(Delimiter::Braces(start), brace);
         self.close(clauses)
     }
 

@@ -5,9 +5,9 @@
 use super::Parser;
 use super::params::Params;
 use super::recovery::punctuation_at;
-use crate::List;
 use crate::TokenKind::*;
 use crate::ast::*;
+use crate::{Delimiter, List};
 
 impl Parser<'_> {
     pub(super) fn ty(&mut self) -> ExprId {
@@ -41,7 +41,11 @@ impl Parser<'_> {
                 self.expect(Chan);
                 self.channel_type(ChanDir::Receive)
             }
-            Chan if self.eat(Arrow) => self.channel_type(ChanDir::Send),
+            Chan if self.at(Arrow) => {
+                let arrow = self.bump();
+                self.note(Delimiter::Operator(start), arrow);
+                self.channel_type(ChanDir::Send)
+            }
             Chan => self.channel_type(ChanDir::Both),
             Map => {
                 self.expect(LeftBracket);
@@ -49,11 +53,12 @@ impl Parser<'_> {
                 self.expect(RightBracket);
                 Expr::MapType { key, elem: self.ty() }
             }
-            Struct => Expr::StructType(self.members("struct type", Self::field_decl)),
-            Interface => Expr::InterfaceType(self.members("interface type", Self::interface_element)),
+            Struct => Expr::StructType(self.members(start, "struct type", Self::field_decl)),
+            Interface => Expr::InterfaceType(self.members(start, "interface type", Self::interface_element)),
             _ => {
                 let inner = self.ty();
                 self.expect(RightParen);
+                self.note_parens(inner, self.span_from(start));
                 return inner;
             }
         };
@@ -138,13 +143,15 @@ impl Parser<'_> {
     }
 
     /// `"{" { member ";" } "}"`, where `member` pushes its fields.
-    fn members(&mut self, what: &str, member: fn(&mut Self)) -> List<Field> {
+    fn members(&mut self, keyword: u32, what: &str, member: fn(&mut Self)) -> List<Field> {
+        let brace = self.start();
         self.expect(LeftBrace);
         let fields = self.open();
         self.delimited(what, Semicolon, RightBrace, |parser| {
             member(parser);
             true
         });
+        self.note(Delimiter::Braces(keyword), brace);
         self.close(fields)
     }
 

@@ -2,7 +2,7 @@
 
 use super::{BYTE_ORDER_MARK, Scanner};
 use crate::ast::Directive;
-use crate::{LineDirective, Span, TokenKind};
+use crate::{Comment, LineDirective, Span, TokenKind};
 
 /// Whether a comment, given from its first slash, may say something to the compiler.
 #[inline(always)]
@@ -51,7 +51,8 @@ impl Scanner<'_> {
     #[inline(always)]
     fn record_comment(&mut self) {
         if let Some(comments) = &mut self.comments {
-            comments.push_back(Span::new(self.start, self.at as u32));
+            let span = Span::new(self.start, self.at as u32);
+            comments.push_back(Comment { span, precedes_semicolon: self.token.can_end_statement() });
         }
     }
 
@@ -60,6 +61,9 @@ impl Scanner<'_> {
         let comment = Span::new(self.start, self.at as u32);
         let before = &self.source[..self.start as usize];
         if self.text().starts_with(b"//go:") {
+            if self.options.gofmt {
+                return;
+            }
             let end = comment.end - u32::from(self.text().ends_with(b"\r"));
             let directive = Directive { span: Span::new(comment.start + 2, end) };
             self.directives.read(directive, is_last_line_blank(before), self.source, &self.options, &mut self.errors);

@@ -40,7 +40,7 @@ use self::name::NameCache;
 use self::operator::{FORMS, SINGLES};
 use crate::directive::Directives;
 use crate::error::Errors;
-use crate::{BinaryOp, LineDirective, Options, Span, Symbol, TokenKind, unicode};
+use crate::{BinaryOp, Comment, LineDirective, Options, Span, Symbol, TokenKind, unicode};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -67,7 +67,7 @@ pub(crate) struct Scanner<'a> {
     pub directives: Directives,
     pub line_directives: Vec<LineDirective>,
     /// Collects comments, if present.
-    pub comments: Option<VecDeque<Span>>,
+    pub comments: Option<VecDeque<Comment>>,
 }
 
 impl<'a> Scanner<'a> {
@@ -88,7 +88,7 @@ impl<'a> Scanner<'a> {
             errors: Errors::default(),
             directives: Directives::default(),
             line_directives: Vec::new(),
-            comments: None,
+            comments: options.layout.then(VecDeque::new),
         }
     }
 

@@ -98,6 +98,8 @@ impl Sources {
         let target = self.graph.target();
         Options {
             skip_bodies: true,
+            layout: false,
+            gofmt: false,
             release: self.lang.filter(|_| self.graph.roots().contains(&plain)).unwrap_or(self.release),
             std: package.is_std,
             runtime: package.is_runtime,
