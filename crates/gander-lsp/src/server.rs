@@ -1,218 +1,203 @@
-//! The main loop. Messages come first; diagnostics are worked out when none is waiting.
+//! The main loop. It applies edits, and leaves all that takes time to other threads, so nothing blocks typing.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::mpsc::RecvTimeoutError;
 
 use gander::Config;
 use lsp_server::{ErrorCode, Message, Notification, Request, RequestId};
+use lsp_types::{
+    DidChangeTextDocumentParams, DidChangeWatchedFilesParams, DidCloseTextDocumentParams, DidSaveTextDocumentParams,
+    FileChangeType, InitializeResult, LspNotificationMethod as Notice, LspRequestMethod as Method, RegistrationRequest,
+    ServerInfo, TextDocumentIdentifier, Uri,
+};
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use serde_json::{Value, from_value, json};
+use serde_json::{Value, from_value};
 
-use crate::diagnostics::Diagnostics;
-use crate::protocol::{Failure, Range, Resource, Result, Uri};
-use crate::requests;
-use crate::text::Encoding;
-use crate::transport::{self, Cancelled, Incoming};
-use crate::workspace::{MODULE_FILES, SOURCE_EXTENSIONS, Workspace};
+use crate::capabilities::{Client, file_watchers};
+use crate::diagnostics::{Diagnostics, Event};
+use crate::protocol::{Failure, Result};
+use crate::uri::path_of;
+use crate::workers::Workers;
+use crate::workspace::{Cancel, Pace, Workspace};
+use crate::{requests, transport};
 
 /// Serves one client on standard input and output. Of `config`, all but the directory applies to every module.
 pub fn serve(config: Config) -> ExitCode {
-    let cancelled = Cancelled::default();
-    let inbox = transport::listen(cancelled.clone());
-    let workspace = Workspace::new(config, cancelled);
-    let mut server = Server { workspace, diagnostics: Diagnostics::default(), phase: Phase::Starting, watches: false };
-    loop {
-        let incoming = match server.diagnostics.due_in().filter(|_| server.phase == Phase::Serving) {
-            Some(wait) => inbox.recv_timeout(wait),
-            None => inbox.recv().map_err(RecvTimeoutError::from),
-        };
-        match incoming {
-            Ok(Incoming::Message(Message::Notification(notice))) if notice.method == "exit" => break,
-            Ok(Incoming::Message(Message::Notification(notice))) => server.unasked(|server| server.note(notice)),
-            Ok(Incoming::Message(Message::Request(request))) => {
-                transport::reply(json!(request.id), server.guarded(|server| server.answer(request)));
+    let mut phase = Phase::Starting;
+    for incoming in transport::listen() {
+        match (incoming, &mut phase) {
+            (Ok(Message::Notification(notice)), _) if Notice::from(&*notice.method) == Notice::Exit => break,
+            (Ok(Message::Notification(notice)), Phase::Serving(server)) => {
+                server.note(notice).unwrap_or_else(transport::log)
             }
-            Ok(Incoming::Message(Message::Response(_))) => {}
-            Ok(Incoming::Malformed { id, failure }) => transport::reply(id, Err(failure)),
-            Err(RecvTimeoutError::Timeout) => server.unasked(|server| server.diagnostics.work(&mut server.workspace)),
-            Err(RecvTimeoutError::Disconnected) => break,
+            (Ok(Message::Request(request)), _) => phase = phase.answer(request, &config),
+            (Ok(_), _) => {}
+            (Err((id, failure)), _) => transport::refuse(id, failure),
         }
     }
-    if server.phase == Phase::ShutDown { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    match phase {
+        Phase::ShutDown => return ExitCode::SUCCESS,
+        Phase::Serving(server) => server.finish(),
+        Phase::Starting => {}
+    }
+    ExitCode::FAILURE
 }
 
-struct Server {
-    workspace: Workspace,
-    diagnostics: Diagnostics,
-    phase: Phase,
-    /// Whether the client can be asked to watch files.
-    watches: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
 enum Phase {
     Starting,
-    Serving,
+    Serving(Box<Server>),
     ShutDown,
 }
 
+impl Phase {
+    fn answer(mut self, request: Request, config: &Config) -> Phase {
+        let refuse = |code, message: &str| transport::refuse(&request.id, Failure::with_code(code, message));
+        match (&mut self, Method::from(&*request.method)) {
+            (Phase::Starting, Method::Initialize) => match Server::start(&request, config) {
+                Ok(server) => return Phase::Serving(Box::new(server)),
+                Err(failure) => transport::refuse(&request.id, failure),
+            },
+            (Phase::Starting, _) => refuse(ErrorCode::ServerNotInitialized, "initialize has to come first"),
+            (Phase::ShutDown, _) => refuse(ErrorCode::InvalidRequest, "the server has been shut down"),
+            (_, Method::Initialize) => refuse(ErrorCode::InvalidRequest, "the server is initialized already"),
+            (_, Method::Shutdown) => {
+                if let Phase::Serving(server) = self {
+                    server.finish();
+                }
+                transport::reply(request.id, Ok(()));
+                return Phase::ShutDown;
+            }
+            (Phase::Serving(server), _) => server.hand_out(request),
+        }
+        self
+    }
+}
+
+struct Server {
+    /// The latest revision.
+    workspace: Workspace,
+    diagnostics: Diagnostics,
+    /// For questions about one file.
+    quick: Workers,
+    /// For searches of the workspace. One at a time bounds the memory.
+    slow: Workers,
+    unanswered: FxHashMap<RequestId, Cancel>,
+}
+
+/// The parameters of `initialize` that matter here. Small clients leave out others that the protocol requires.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Start {
+    #[serde(default)]
+    capabilities: Value,
+    root_uri: Option<Uri>,
+    workspace_folders: Option<Vec<TextDocumentIdentifier>>,
+}
+
+/// Likewise for the document of `didOpen`.
 #[derive(Deserialize)]
 struct Opened {
     uri: Uri,
-    version: i64,
-    text: String,
-}
-
-#[derive(Deserialize)]
-struct Change {
-    range: Option<Range>,
+    version: i32,
     text: String,
 }
 
 impl Server {
-    fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        catch_unwind(AssertUnwindSafe(|| work(self))).unwrap_or_else(|_| {
-            self.workspace.forget_views();
-            Err(Failure { code: ErrorCode::InternalError, message: "a fault in gander; its log has the cause".into() })
-        })
+    fn start(request: &Request, config: &Config) -> Result<Server> {
+        let Start { capabilities, root_uri, workspace_folders } = Start::deserialize(&request.params)?;
+        let client = Client::new(&capabilities);
+        let server_info = Some(ServerInfo { name: "gander".into(), version: Some(env!("CARGO_PKG_VERSION").into()) });
+        transport::reply(&request.id, Ok(InitializeResult { capabilities: client.offer(), server_info }));
+
+        let workspace = Workspace::new(config.clone(), client);
+        let diagnostics = Diagnostics::start(&workspace);
+        let (quick, slow, unanswered) = (Workers::new(2), Workers::new(1), FxHashMap::default());
+        let mut server = Server { workspace, diagnostics, quick, slow, unanswered };
+        let folders = workspace_folders.map(|folders| folders.into_iter().map(|folder| folder.uri).collect());
+        server.change_folders(folders.unwrap_or(Vec::from_iter(root_uri)), Vec::new());
+        Ok(server)
     }
 
-    /// Does work that has no request to fail.
-    fn unasked(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) {
-        if let Err(failure) = self.guarded(work) {
-            transport::notify("window/logMessage", json!({"type": 1, "message": failure.message}));
-        }
+    fn finish(self) {
+        self.diagnostics.stop();
+        self.quick.finish();
+        self.slow.finish();
     }
 
-    fn answer(&mut self, Request { id, method, params }: Request) -> Result<Value> {
-        let refusal = |code, message: &str| Err(Failure { code, message: message.into() });
-        match (self.phase, method.as_str()) {
-            (Phase::Starting, "initialize") => Ok(self.initialize(&params)),
-            (Phase::Starting, _) => refusal(ErrorCode::ServerNotInitialized, "initialize has to come first"),
-            (Phase::Serving, "initialize") => refusal(ErrorCode::InvalidRequest, "the server is initialized already"),
-            (Phase::Serving, "shutdown") => {
-                self.phase = Phase::ShutDown;
-                Ok(Value::Null)
-            }
-            (Phase::Serving, _) => self.workspace.serving(id, |workspace| requests::answer(workspace, &method, params)),
-            (Phase::ShutDown, _) => refusal(ErrorCode::InvalidRequest, "the server has been shut down"),
-        }
-    }
-
-    fn initialize(&mut self, params: &Value) -> Value {
-        let client = &params["capabilities"];
-        let takes_utf8 = list(&client["general"]["positionEncodings"]).iter().any(|name| name == "utf-8");
-        self.workspace.encoding = if takes_utf8 { Encoding::Utf8 } else { Encoding::Utf16 };
-        self.workspace.nests_symbols =
-            client["textDocument"]["documentSymbol"]["hierarchicalDocumentSymbolSupport"] == true;
-        self.watches = client["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true;
-        self.phase = Phase::Serving;
-
-        let root = json!([{"uri": params["rootUri"]}]);
-        let folders = if params["workspaceFolders"].is_array() { &params["workspaceFolders"] } else { &root };
-        self.change_folders(folders, &Value::Null);
-        json!({
-            "serverInfo": {"name": "gander", "version": env!("CARGO_PKG_VERSION")},
-            "capabilities": {
-                "positionEncoding": if takes_utf8 { "utf-8" } else { "utf-16" },
-                "textDocumentSync": {"openClose": true, "change": 2, "save": true},
-                "workspace": {"workspaceFolders": {"supported": true, "changeNotifications": true}},
-                "hoverProvider": true,
-                "definitionProvider": true,
-                "typeDefinitionProvider": true,
-                "referencesProvider": true,
-                "implementationProvider": true,
-                "documentSymbolProvider": true,
-                "workspaceSymbolProvider": true,
-                "completionProvider": {"triggerCharacters": ["."]},
-                "signatureHelpProvider": {"triggerCharacters": ["(", ","]},
-                "renameProvider": match client["textDocument"]["rename"]["prepareSupport"] == true {
-                    true => json!({"prepareProvider": true}),
-                    false => json!(true),
-                },
-            },
-        })
+    /// The request sees the documents as they are now, whatever is typed while it waits or runs.
+    fn hand_out(&mut self, Request { id, method, params }: Request) {
+        let Some(handler) = requests::handler(Method::from(&*method)) else {
+            let message = format!("gander does not support {method}");
+            return transport::refuse(id, Failure::with_code(ErrorCode::MethodNotFound, message));
+        };
+        let cancel = Cancel::default();
+        self.unanswered.retain(|_, cancel| cancel.is_shared());
+        self.unanswered.insert(id.clone(), cancel.clone());
+        let workspace = self.workspace.for_work(handler.pace, cancel);
+        let workers = if handler.pace == Pace::Quick { &self.quick } else { &self.slow };
+        workers.run(move || transport::reply(id, workspace.guarded(|| handler.answer(params, &workspace))));
     }
 
     fn note(&mut self, Notification { method, mut params }: Notification) -> Result<()> {
         let mut take = |name: &str| params.get_mut(name).map(Value::take).unwrap_or_default();
-        match method.as_str() {
-            // The request has had its answer by now.
-            "$/cancelRequest" => _ = self.workspace.cancelled.ids().remove(&from_value::<RequestId>(take("id"))?),
-            _ if self.phase != Phase::Serving => {}
-            "initialized" if self.watches => watch_files(),
-            "textDocument/didOpen" => {
+        let workspace = &mut self.workspace;
+        let event = match Notice::from(&*method) {
+            Notice::CancelRequest => {
+                self.unanswered.remove(&from_value(take("id"))?).iter().for_each(Cancel::cancel);
+                None
+            }
+            Notice::Initialized if workspace.client.watches_files => {
+                transport::request::<RegistrationRequest>(file_watchers());
+                None
+            }
+            Notice::TextDocumentDidOpen => {
                 let Opened { uri, version, text } = from_value(take("textDocument"))?;
-                self.diagnostics.edited(&uri.path);
-                self.workspace.open(uri, version, text);
+                workspace.open(uri, version, text).map(Event::Edited)
             }
-            "textDocument/didChange" => self.change(take("textDocument"), from_value(take("contentChanges"))?)?,
-            "textDocument/didSave" => {
-                self.diagnostics.saved(&mut self.workspace);
-                let Resource { uri } = from_value(take("textDocument"))?;
-                self.workspace.written(&uri.path);
+            Notice::TextDocumentDidChange => {
+                let DidChangeTextDocumentParams { text_document: document, content_changes } = from_value(params)?;
+                let uri = &document.text_document_identifier.uri;
+                workspace.edit(uri, document.version, content_changes).map(Event::Edited)
             }
-            "textDocument/didClose" => {
-                let Resource { uri } = from_value(take("textDocument"))?;
-                self.workspace.close(&uri.path);
-                self.diagnostics.closed(&uri.path);
+            Notice::TextDocumentDidSave => {
+                let DidSaveTextDocumentParams { text_document, .. } = from_value(params)?;
+                path_of(&text_document.uri).into_iter().for_each(|path| workspace.written(path));
+                Some(Event::Saved)
             }
-            "workspace/didChangeWatchedFiles" => self.change_files(&take("changes")),
-            "workspace/didChangeWorkspaceFolders" => {
-                let event = take("event");
-                self.change_folders(&event["added"], &event["removed"]);
+            Notice::TextDocumentDidClose => {
+                let DidCloseTextDocumentParams { text_document } = from_value(params)?;
+                workspace.close(&text_document.uri).map(Event::Closed)
             }
-            _ => {}
-        }
+            Notice::WorkspaceDidChangeWatchedFiles => {
+                for event in from_value::<DidChangeWatchedFilesParams>(params)?.changes {
+                    // A directory changes with each of its entries, which says nothing of the others.
+                    let is_telling = |path: &PathBuf| event.kind != FileChangeType::Changed || !path.is_dir();
+                    path_of(&event.uri).filter(is_telling).into_iter().for_each(|path| workspace.written(path));
+                }
+                Some(Event::DiskChanged)
+            }
+            Notice::WorkspaceDidChangeWorkspaceFolders => {
+                #[derive(Deserialize)]
+                struct Folders {
+                    added: Vec<TextDocumentIdentifier>,
+                    removed: Vec<TextDocumentIdentifier>,
+                }
+                let Folders { added, removed } = from_value(take("event"))?;
+                let [added, removed] = [added, removed].map(|folders| folders.into_iter().map(|it| it.uri).collect());
+                self.change_folders(added, removed);
+                None
+            }
+            _ => None,
+        };
+        event.into_iter().for_each(|event| self.diagnostics.tell(event, &self.workspace));
         Ok(())
-    }
-
-    fn change(&mut self, document: Value, changes: Vec<Change>) -> Result<()> {
-        let Resource { uri } = Resource::deserialize(&document)?;
-        let changes = changes.iter().map(|change| (change.range, change.text.as_str()));
-        self.workspace.edit(&uri.path, document["version"].as_i64().unwrap_or_default(), changes)?;
-        self.diagnostics.edited(&uri.path);
-        Ok(())
-    }
-
-    fn change_files(&mut self, events: &Value) {
-        const CHANGED: u8 = 2;
-        for event in list(events) {
-            let Ok(Resource { uri }) = Resource::deserialize(event) else { continue };
-            // A directory changes with each of its entries, which says nothing of the others.
-            if event["type"] != CHANGED || !uri.path.is_dir() {
-                self.workspace.written(&uri.path);
-            }
-        }
-        self.workspace.rescan();
-        self.diagnostics.disk_changed();
     }
 
     /// Passes over folders that are not on disk.
-    fn change_folders(&mut self, added: &Value, removed: &Value) {
-        let paths =
-            |folders| list(folders).iter().flat_map(Resource::deserialize).map(|folder| folder.uri.path).collect();
-        self.workspace.change_folders(paths(added), paths(removed));
-        self.diagnostics.postpone();
+    fn change_folders(&mut self, added: Vec<Uri>, removed: Vec<Uri>) {
+        let [added, removed] = [added, removed].map(|folders| folders.iter().filter_map(path_of).collect());
+        self.workspace.change_folders(added, removed);
+        self.diagnostics.tell(Event::DiskChanged, &self.workspace);
     }
-}
-
-fn watch_files() {
-    const CREATED_OR_DELETED: u8 = 1 | 4;
-    let watchers = json!([
-        {"globPattern": format!("**/*.{{{SOURCE_EXTENSIONS}}}")},
-        {"globPattern": format!("**/{{{MODULE_FILES}}}")},
-        // Any file can be embedded, but what it holds makes no difference.
-        {"globPattern": "**/*", "kind": CREATED_OR_DELETED},
-    ]);
-    let registration =
-        json!({"id": "files", "method": "workspace/didChangeWatchedFiles", "registerOptions": {"watchers": watchers}});
-    transport::send(
-        json!({"id": 0, "method": "client/registerCapability", "params": {"registrations": [registration]}}),
-    );
-}
-
-fn list(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
 }

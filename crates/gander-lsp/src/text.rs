@@ -3,18 +3,22 @@
 use std::sync::Arc;
 
 use gander::Span;
+use lsp_types::{Position, Range, TextEdit};
 use memchr::{memchr2_iter, memmem};
 
-use crate::protocol::{Position, Range};
-
 /// What the `character` of a position counts.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Encoding {
     Utf8,
+    #[default]
     Utf16,
 }
 
 impl Encoding {
+    pub fn length(self, text: &[u8]) -> u32 {
+        if self == Encoding::Utf8 { text.len() as u32 } else { text.iter().map(|&byte| self.units(byte)).sum() }
+    }
+
     /// The units of a character are counted at its first byte.
     fn units(self, byte: u8) -> u32 {
         match (self, byte) {
@@ -63,10 +67,36 @@ impl Lines {
         Range { start: self.position(span.start), end: self.position(span.end) }
     }
 
-    fn position(&self, offset: u32) -> Position {
+    pub fn span(&self, range: Range) -> Span {
+        let start = self.offset(range.start);
+        Span::new(start, self.offset(range.end).max(start))
+    }
+
+    pub fn edit(&self, span: Span, new_text: impl Into<String>) -> TextEdit {
+        TextEdit { range: self.range(span), new_text: new_text.into() }
+    }
+
+    /// The positions of offsets in ascending order, in time that is linear even on one long line.
+    pub fn positions(&self) -> impl FnMut(u32) -> Position {
+        let mut last = (self.starts[0] as u32, Position::default());
+        move |offset| {
+            let line_end = self.starts.get(last.1.line as usize + 1).copied().unwrap_or(self.text.len() + 1);
+            let position = match (last.0..line_end as u32).contains(&offset) {
+                true => {
+                    let passed = self.encoding.length(&self.text[last.0 as usize..offset as usize]);
+                    Position { character: last.1.character + passed, ..last.1 }
+                }
+                false => self.position(offset),
+            };
+            last = (offset.max(self.starts[0] as u32), position);
+            position
+        }
+    }
+
+    pub fn position(&self, offset: u32) -> Position {
         let offset = (offset as usize).clamp(self.starts[0], self.text.len());
         let line = self.starts.partition_point(|&start| start <= offset) - 1;
-        let character = self.text[self.starts[line]..offset].iter().map(|&byte| self.encoding.units(byte)).sum();
+        let character = self.encoding.length(&self.text[self.starts[line]..offset]);
         Position { line: line as u32, character }
     }
 }
@@ -80,6 +110,37 @@ pub fn replaced<'a>(text: &[u8], edits: impl IntoIterator<Item = (Span, &'a str)
     }
     result.extend(&text[done..]);
     result
+}
+
+/// The one stretch in which two texts differ.
+#[derive(Clone, Copy)]
+pub struct Difference {
+    pub old: Span,
+    pub new: Span,
+}
+
+impl Difference {
+    pub fn between(old: &[u8], new: &[u8]) -> Difference {
+        let start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+        let rest = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+        let [old, new] = [old, new].map(|text| Span::new(start as u32, (text.len() - rest) as u32));
+        Difference { old, new }
+    }
+
+    /// Where a span of the old text is in the new one, unless the change is in it.
+    pub fn moved(self, span: Span) -> Option<Span> {
+        let shift = |offset: u32| offset - self.old.end + self.new.end;
+        match span {
+            _ if span.end <= self.old.start || self.old == self.new && self.old.range().is_empty() => Some(span),
+            _ if span.start >= self.old.end => Some(Span::new(shift(span.start), shift(span.end))),
+            _ => None,
+        }
+    }
+}
+
+/// Whether two spans overlap or touch.
+pub fn meet(a: Span, b: Span) -> bool {
+    a.start <= b.end && b.start <= a.end
 }
 
 /// A quick test that never misses an identifier, though it also finds words in comments and strings.

@@ -1,55 +1,23 @@
-//! Messages over standard input and output.
+//! Messages over standard input and output. Any thread may send.
 //!
 //! The framing is not left to `lsp-server`, whose reader stops for good at the first malformed message.
 
 use std::io::{self, BufRead, Read, Write};
-use std::sync::mpsc::{Receiver, channel};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use lsp_server::{ErrorCode, Message, RequestId};
-use rustc_hash::FxHashSet;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use lsp_types::{LogMessageNotification, LogMessageParams, MessageType, Notification, Request};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use crate::protocol::Failure;
+use crate::protocol::{Failure, Result};
 
-pub enum Incoming {
-    Message(Message),
-    /// The id is null unless it could be made out.
-    Malformed {
-        id: Value,
-        failure: Failure,
-    },
-}
+/// A message, or else its id, which is null unless it could be made out, and what is wrong with it.
+pub type Incoming = Result<Message, (Value, Failure)>;
 
-/// The requests that the client has cancelled, known ahead of their turn.
-#[derive(Clone, Default)]
-pub struct Cancelled(Arc<Mutex<FxHashSet<RequestId>>>);
-
-impl Cancelled {
-    pub fn ids(&self) -> MutexGuard<'_, FxHashSet<RequestId>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-/// Reads standard input on a thread of its own, until that ends.
-pub fn listen(cancelled: Cancelled) -> Receiver<Incoming> {
-    let (sender, receiver) = channel();
-    std::thread::spawn(move || {
-        let mut input = io::stdin().lock();
-        while let Ok(Some(body)) = read_frame(&mut input) {
-            let incoming = decode(&body);
-            if let Incoming::Message(Message::Notification(notice)) = &incoming
-                && notice.method == "$/cancelRequest"
-            {
-                cancelled.ids().extend(RequestId::deserialize(&notice.params["id"]));
-            }
-            if sender.send(incoming).is_err() {
-                break;
-            }
-        }
-    });
-    receiver
+/// The messages on standard input, until that ends.
+pub fn listen() -> impl Iterator<Item = Incoming> {
+    let mut input = io::stdin().lock();
+    std::iter::from_fn(move || read_frame(&mut input).ok()?).map(decode)
 }
 
 /// Passes over anything before the next length, and so finds its way back after a bad frame.
@@ -69,35 +37,78 @@ fn read_frame(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
     Ok(None)
 }
 
-fn decode(body: &[u8]) -> Incoming {
-    let malformed = |id, code, message| Incoming::Malformed { id, failure: Failure { code, message } };
-    match serde_json::from_slice::<Value>(body) {
-        Ok(value) => Message::deserialize(&value).map(Incoming::Message).unwrap_or_else(|_| {
-            let message = "the message is no request, response or notification".into();
-            malformed(value["id"].clone(), ErrorCode::InvalidRequest, message)
-        }),
-        Err(error) => malformed(Value::Null, ErrorCode::ParseError, format!("the message is not JSON: {error}")),
+fn decode(mut body: Vec<u8>) -> Incoming {
+    replace_lone_surrogates(&mut body);
+    let value: Value = serde_json::from_str(&String::from_utf8_lossy(&body)).map_err(|error| {
+        (Value::Null, Failure::with_code(ErrorCode::ParseError, format!("the message is not JSON: {error}")))
+    })?;
+    Message::deserialize(&value).map_err(|_| {
+        let message = "the message is no request, response or notification";
+        (value["id"].clone(), Failure::with_code(ErrorCode::InvalidRequest, message))
+    })
+}
+
+/// An editor's text can have half of a UTF-16 pair, which no Rust string can. U+FFFD takes the same single unit.
+fn replace_lone_surrogates(json: &mut [u8]) {
+    let unit_at = |json: &[u8], at: usize| {
+        let digits = json.get(at..at + 6)?.strip_prefix(b"\\u")?;
+        u16::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
+    };
+    let mut at = 0;
+    while let Some(found) = json.get(at..).and_then(|rest| memchr::memchr(b'\\', rest)) {
+        at += found;
+        match unit_at(json, at) {
+            Some(0xd800..0xdc00) if matches!(unit_at(json, at + 6), Some(0xdc00..0xe000)) => at += 6,
+            Some(0xd800..0xe000) => json[at..at + 6].copy_from_slice(b"\\ufffd"),
+            _ => {}
+        }
+        at += 2;
     }
 }
 
-pub fn reply(id: Value, outcome: Result<Value, Failure>) {
-    let (key, value) = match outcome {
-        Ok(result) => ("result", result),
-        Err(Failure { code, message }) => ("error", json!({"code": code as i32, "message": message})),
-    };
-    let mut response = json!({"id": id});
-    response[key] = value;
-    send(response);
+pub fn reply(id: impl Serialize, outcome: Result<impl Serialize>) {
+    #[derive(Serialize)]
+    #[serde(untagged)]
+    enum Response<Id, T> {
+        Success { id: Id, result: T },
+        Failure { id: Id, error: lsp_server::ResponseError },
+    }
+    send(match outcome {
+        Ok(result) => Response::Success { id, result },
+        Err(Failure { code, message, .. }) => {
+            Response::Failure { id, error: lsp_server::ResponseError { code: code as i32, message, data: None } }
+        }
+    });
 }
 
-pub fn notify(method: &str, params: Value) {
-    send(json!({"method": method, "params": params}));
+pub fn refuse(id: impl Serialize, failure: Failure) {
+    reply(id, Err::<(), _>(failure));
+}
+
+pub fn notify<N: Notification>(params: N::Params) {
+    send(lsp_server::Notification::new(N::METHOD.as_str().into(), params));
+}
+
+/// For a request whose answer does not matter.
+pub fn request<R: Request>(params: R::Params) {
+    let method = R::METHOD.as_str();
+    send(lsp_server::Request::new(RequestId::from(method.to_owned()), method.into(), params));
+}
+
+/// For work that has no request to fail.
+pub fn log(failure: Failure) {
+    notify::<LogMessageNotification>(LogMessageParams { kind: MessageType::Error, message: failure.message });
 }
 
 /// A failure to write means that the client has gone, which the end of the input tells too.
-pub fn send(mut message: Value) {
-    message["jsonrpc"] = "2.0".into();
-    let (body, mut output) = (message.to_string(), io::stdout().lock());
-    let frame = format!("Content-Length: {}\r\n\r\n{body}", body.len());
+fn send(message: impl Serialize) {
+    #[derive(Serialize)]
+    struct Envelope<T> {
+        jsonrpc: &'static str,
+        #[serde(flatten)]
+        message: T,
+    }
+    let body = serde_json::to_string(&Envelope { jsonrpc: "2.0", message }).expect("the protocol's types are JSON");
+    let (frame, mut output) = (format!("Content-Length: {}\r\n\r\n{body}", body.len()), io::stdout().lock());
     _ = output.write_all(frame.as_bytes()).and_then(|()| output.flush());
 }

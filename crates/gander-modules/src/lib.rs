@@ -36,7 +36,7 @@ pub use graph::{
     Embed, Generated, GoFile, Graph, ImportTarget, Imports, LeftOut, Package, PackageId, Reason, TestFunction, Variant,
 };
 pub use module::Module;
-pub use source::{Digest, DirectoryCache, digest};
+pub use source::{Digest, DirectoryCache, constraint, digest};
 pub use version::GoVersion;
 
 use environment::Build;
@@ -50,6 +50,11 @@ pub fn toolchain(config: &Config) -> Result<Toolchain, Error> {
 /// The flags that [`load`] would use: those of `config`, and of GOFLAGS.
 pub fn flags(config: &Config) -> Result<GoFlags, Error> {
     Ok(Build::new(config)?.flags)
+}
+
+/// The directory of the go.work that [`load`] would use, and those of its modules. Absent if it is broken.
+pub fn workspace(config: &Config) -> Option<(std::path::PathBuf, Vec<std::path::PathBuf>)> {
+    module::workspace(&Build::new(config).ok()?)
 }
 
 /// The contents of a file as the overlay has them. `path` may be relative to [`Config::dir`].

@@ -38,7 +38,7 @@ pub use gander_constant::{Kind as ValueKind, Value};
 pub use gander_modules as modules;
 pub use gander_modules::{Config, Error, GoFlags, LeftOut, Module, Port, Reason, Target, Toolchain};
 pub use gander_syntax::ast::{BinaryOp, BranchKind, ChanDir, LiteralKind, UnaryOp};
-pub use gander_syntax::{Span, Token, TokenKind, is_identifier};
+pub use gander_syntax::{Constraint, Span, Token, TokenKind, is_identifier};
 pub use gander_types::facts::{Category, SelectionKind};
 pub use gander_types::model::{Basic, Missing};
 pub use gander_types::{Code, Explanation};

@@ -5,4 +5,5 @@ mod diagnostics;
 mod navigation;
 mod protocol;
 mod rename;
+mod surroundings;
 mod typing;

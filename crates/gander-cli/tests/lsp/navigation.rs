@@ -181,3 +181,53 @@ fn a_file_that_imports_c_keeps_its_own_places() {
         client.expect("a.go", &["cannot use"]);
     }
 }
+
+#[test]
+fn hover_lays_out_a_type_with_its_methods() {
+    let text = "package a
+
+import web \"net/http\"
+
+type (
+	// List is a list.
+	List[T any] struct {
+		items []T // In order.
+	}
+)
+
+func (l *List[T]) Push(item T) {}
+
+type Outer struct{ List[int] }
+
+var server web.Server
+var _ = server.ReadTimeout
+var _ = new(Outer).Push
+";
+    let mut client = Client::new(&[("a.go", text)]);
+    for (place, expected) in [
+        ("|List[T any]", "type List[T any] struct {\n\titems []T // In order.\n}\n```\n\nList is a list."),
+        ("{ |List[int]", "func (l *List[T]) Push(item T)"),
+        ("Outer).|Push", "func (l *List[int]) Push(item int)"),
+        ("web.|Server", "\n\tReadTimeout time.Duration\n"),
+        ("server.|ReadTimeout", "field ReadTimeout time.Duration"),
+        ("var |server", "var server web.Server"),
+    ] {
+        let hover = client.ask_at("hover", "a.go", place);
+        assert!(hover["contents"]["value"].as_str().unwrap().contains(expected), "{hover}");
+    }
+}
+
+#[test]
+fn no_symbol_has_an_empty_name() {
+    let mut client = Client::start(&[GO_MOD]);
+    client.initialize(&[""], json!({"textDocument": {"documentSymbol": {"hierarchicalDocumentSymbolSupport": true}}}));
+    let text = "package a\n\ntype T struct {\n\t*\n\t(\n}\n\ntype I interface{ ~ }\nfunc (t T) () {}\nvar , x int\n";
+    for end in "package a\n".len()..text.len() {
+        client.open_as("a.go", &text[..end]);
+        assert!(
+            !client.ask_at("documentSymbol", "a.go", "|").to_string().contains("\"name\":\"\""),
+            "{}",
+            &text[..end]
+        );
+    }
+}

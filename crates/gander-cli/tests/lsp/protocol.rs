@@ -23,7 +23,7 @@ fn goes_on_after_a_malformed_message() {
         (frame(r#"{"id": 7, "method": 3}"#), json!(7), -32600),
         (frame("[]"), json!(null), -32600),
         ("Content-Length: many\r\n\r\n{}".into(), json!(null), -32700),
-        (frame(r#"{"id": "x", "method": "textDocument/formatting"}"#), json!("x"), -32601),
+        (frame(r#"{"id": "x", "method": "textDocument/moniker"}"#), json!("x"), -32601),
         (frame(r#"{"id": 8, "method": "textDocument/hover", "params": [1]}"#), json!(8), -32602),
     ] {
         client.send_raw(&bytes);

@@ -73,3 +73,10 @@ fn signature_help() {
     }
     assert!(ask(&mut client, "signatureHelp", "point.Move(1, 2)|").is_null());
 }
+
+#[test]
+fn signature_help_tells_alike_parameters_apart() {
+    let mut client = Client::new(&[("lib/lib.go", LIBRARY)]);
+    let help = ask(&mut client, "signatureHelp", "var g func(int, int)\n\tg(1, |");
+    assert_eq!(help["signatures"][0]["parameters"], serde_json::json!([{"label": [2, 5]}, {"label": [7, 10]}]));
+}

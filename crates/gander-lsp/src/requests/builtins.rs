@@ -14,9 +14,9 @@ pub struct Documentation {
 
 impl Documentation {
     /// The file that documents an object which has no declaration.
-    pub fn of(object: Object<'_>, cursor: &Cursor, workspace: &mut Workspace) -> Option<Documentation> {
+    pub fn of(object: Object<'_>, cursor: &Cursor, workspace: &Workspace) -> Option<Documentation> {
         let package = object.path().is_none().then(|| object.package().map_or("builtin", |package| package.name()))?;
-        let snapshot = workspace.home(&cursor.path).and_then(|view| workspace.snapshot(&view)).ok()?;
+        let snapshot = workspace.home_snapshot(&cursor.path).ok()?;
         let path = snapshot.toolchain().root()?.join("src").join(package).join(format!("{package}.go"));
         let program = Program::from_sources([("documentation.go", workspace.read(&path).ok()?)]).ok()?;
         Some(Documentation { path, program })

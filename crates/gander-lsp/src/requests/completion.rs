@@ -1,16 +1,16 @@
 //! The names that can stand at the cursor.
 
 use gander::{Category, File, Node, NodeKind, Object, ObjectKind, Span, TypeKind};
-use serde_json::{Value, json};
+use lsp_types::{CompletionItem, CompletionItemKind, CompletionList, CompletionResponse, TextEdit};
 
 use super::Cursor;
 use super::half_typed::{self, Mended};
 use crate::protocol::Result;
 use crate::workspace::Workspace;
 
-pub fn completion(cursor: &Cursor, workspace: &mut Workspace) -> Result<Value> {
+pub fn completion(cursor: &Cursor, workspace: &Workspace) -> Result<Option<CompletionResponse>> {
     let Some(Mended { program, word, in_literal: false }) = half_typed::mend(cursor, workspace)? else {
-        return Ok(Value::Null);
+        return Ok(None);
     };
     let file = cursor.file(&program)?;
     let typed = String::from_utf8_lossy(&workspace.read(&cursor.path)?[word.range()]).into_owned();
@@ -21,16 +21,15 @@ pub fn completion(cursor: &Cursor, workspace: &mut Workspace) -> Result<Value> {
     objects.sort_by_key(|object| !object.name().starts_with(&typed));
 
     let range = workspace.places().range(&cursor.path, word);
-    let items = objects.iter().enumerate().map(|(rank, &object)| {
-        json!({
-            "label": object.name(),
-            "kind": item_kind(object),
-            "detail": detail(object, file),
-            "sortText": format!("{rank:05}"),
-            "textEdit": {"range": range, "newText": object.name()},
-        })
+    let items = objects.iter().enumerate().map(|(rank, &object)| CompletionItem {
+        label: object.name().into(),
+        kind: Some(item_kind(object)),
+        detail: detail(object, file),
+        sort_text: Some(format!("{rank:05}")),
+        text_edit: Some(TextEdit { range, new_text: object.name().into() }.into()),
+        ..Default::default()
     });
-    Ok(json!({"isIncomplete": !typed.is_empty(), "items": items.collect::<Value>()}))
+    Ok(Some(CompletionList { is_incomplete: !typed.is_empty(), items: items.collect(), ..Default::default() }.into()))
 }
 
 /// The nearest come first.
@@ -88,16 +87,15 @@ fn detail<'p>(object: Object<'p>, file: File<'p>) -> Option<String> {
     }
 }
 
-/// The protocol's `CompletionItemKind`.
-fn item_kind(object: Object<'_>) -> u8 {
+fn item_kind(object: Object<'_>) -> CompletionItemKind {
     match object.kind() {
-        ObjectKind::Method => 2,
-        ObjectKind::Func | ObjectKind::Builtin => 3,
-        ObjectKind::Field => 5,
-        ObjectKind::Var | ObjectKind::Label | ObjectKind::Nil => 6,
-        ObjectKind::Type if object.ty().is_interface() => 8,
-        ObjectKind::Type => 7,
-        ObjectKind::Package => 9,
-        ObjectKind::Const => 21,
+        ObjectKind::Method => CompletionItemKind::Method,
+        ObjectKind::Func | ObjectKind::Builtin => CompletionItemKind::Function,
+        ObjectKind::Field => CompletionItemKind::Field,
+        ObjectKind::Var | ObjectKind::Label | ObjectKind::Nil => CompletionItemKind::Variable,
+        ObjectKind::Type if object.ty().is_interface() => CompletionItemKind::Interface,
+        ObjectKind::Type => CompletionItemKind::Class,
+        ObjectKind::Package => CompletionItemKind::Module,
+        ObjectKind::Const => CompletionItemKind::Constant,
     }
 }

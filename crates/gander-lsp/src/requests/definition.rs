@@ -1,14 +1,14 @@
 //! Where a name is declared, and where its type is.
 
 use gander::{File, Node, NodeKind, Object, Package, Type, TypeKind};
-use serde_json::Value;
+use lsp_types::{Definition, DefinitionResponse, TypeDefinitionResponse};
 
 use super::builtins::Documentation;
 use super::{Cursor, Place, place_of};
 use crate::protocol::Result;
 use crate::workspace::Workspace;
 
-pub fn definition(cursor: &Cursor, workspace: &mut Workspace) -> Result<Value> {
+pub fn definition(cursor: &Cursor, workspace: &Workspace) -> Result<Option<DefinitionResponse>> {
     let program = workspace.record(&cursor.path)?;
     let file = cursor.file(&program)?;
     let places = match cursor.object(&program)? {
@@ -21,23 +21,23 @@ pub fn definition(cursor: &Cursor, workspace: &mut Workspace) -> Result<Value> {
         }
         None => Vec::new(),
     };
-    Ok(workspace.places().locations(places))
+    Ok(Some(Definition::from(workspace.places().locations(places)).into()))
 }
 
-pub fn type_definition(cursor: &Cursor, workspace: &mut Workspace) -> Result<Value> {
+pub fn type_definition(cursor: &Cursor, workspace: &Workspace) -> Result<Option<TypeDefinitionResponse>> {
     let program = workspace.record(&cursor.path)?;
     let named = cursor.object(&program)?.map(|(_, object)| object.ty());
     let ty = named.or(cursor.node(&program)?.and_then(Node::ty));
     let objects = ty.map(named_parts).unwrap_or_default();
     let places: Vec<_> = objects.into_iter().filter_map(|object| declaration(object, cursor, workspace)).collect();
-    Ok(workspace.places().locations(places))
+    Ok(Some(Definition::from(workspace.places().locations(places)).into()))
 }
 
 fn is_literal(node: Node<'_>) -> bool {
     matches!(node.kind(), NodeKind::Literal(_))
 }
 
-fn declaration(object: Object<'_>, cursor: &Cursor, workspace: &mut Workspace) -> Option<Place> {
+fn declaration(object: Object<'_>, cursor: &Cursor, workspace: &Workspace) -> Option<Place> {
     place_of(object).or_else(|| {
         let documentation = Documentation::of(object, cursor, workspace)?;
         Some((documentation.path.clone(), documentation.find(object.name())?.0.span()))

@@ -6,6 +6,7 @@
 use gander::{Effort, Program, Span, Token, TokenKind};
 
 use super::Cursor;
+use crate::mend::{closers, starts_declaration, written_tokens};
 use crate::protocol::Result;
 use crate::workspace::Workspace;
 
@@ -20,9 +21,9 @@ pub struct Mended {
 }
 
 /// Gives nothing in a comment.
-pub fn mend(cursor: &Cursor, workspace: &mut Workspace) -> Result<Option<Mended>> {
+pub fn mend(cursor: &Cursor, workspace: &Workspace) -> Result<Option<Mended>> {
     let (text, offset) = (workspace.read(&cursor.path)?, cursor.offset);
-    let tokens: Vec<_> = gander::tokens(&text).filter(|token| !token.inserted).collect();
+    let tokens = written_tokens(&text);
     let (mut before, after) = tokens.split_at(tokens.partition_point(|token| token.span.start < offset));
     let touched = before.last().filter(|token| token.span.end >= offset);
     if touched.is_some_and(|token| token.kind == TokenKind::Comment) {
@@ -35,49 +36,14 @@ pub fn mend(cursor: &Cursor, workspace: &mut Workspace) -> Result<Option<Mended>
         touched.is_some_and(|token| matches!(token.kind, TokenKind::RightParen | TokenKind::RightBrace));
     before = &before[..before.len() - usize::from(typed.is_some())];
 
-    let starts_declaration = |token: &Token| {
-        use TokenKind::{Const, Func, Import, Type, Var};
-        matches!(token.kind, Const | Func | Import | Type | Var) && text[..token.span.start as usize].ends_with(b"\n")
-    };
+    let starts_declaration = |token: &Token| starts_declaration(token, &text);
     let open = &before[before.iter().rposition(starts_declaration).unwrap_or(0)..];
     let rest =
         after.iter().find(|token| starts_declaration(token)).map_or(text.len(), |token| token.span.start as usize);
     let ending = format!("{}{}\n", if follows_operand { "" } else { STAND_IN }, closers(open));
 
-    let mut session = workspace.home(&cursor.path).and_then(|view| workspace.session(&view).cloned())?;
+    let mut session = workspace.home(&cursor.path).and_then(|view| workspace.session(&view))?;
     session.set_buffer(&cursor.path, [&text[..word.start as usize], ending.as_bytes(), &text[rest..]].concat());
-    let program = workspace.check_holder(&session.snapshot()?.without_cgo(), &cursor.path, Effort::Record)?;
+    let program = workspace.check_part(&session.snapshot()?.without_cgo(), &cursor.path, word, Effort::Record)?;
     Ok(Some(Mended { program, word, in_literal }))
-}
-
-/// What ends the brackets, statement headers and cases that `tokens` leave open.
-fn closers(tokens: &[Token]) -> String {
-    let mut open: Vec<&str> = Vec::new();
-    let mut last = TokenKind::Eof;
-    for token in tokens {
-        match token.kind {
-            TokenKind::LeftParen => open.push(")"),
-            TokenKind::LeftBracket => open.push("]"),
-            TokenKind::LeftBrace => {
-                open.pop_if(|closer| {
-                    closer.ends_with("{}") && !matches!(last, TokenKind::Struct | TokenKind::Interface)
-                });
-                open.push("}");
-            }
-            TokenKind::If | TokenKind::Switch => open.push("; {}"),
-            TokenKind::For => open.push(";; {}"),
-            TokenKind::Semicolon | TokenKind::Range => {
-                let header = open.pop_if(|closer| closer.starts_with(';'));
-                open.extend(header.map(|rest| if token.kind == TokenKind::Range { " {}" } else { &rest[1..] }));
-            }
-            TokenKind::Case => open.push(":"),
-            TokenKind::Colon => _ = open.pop_if(|closer| *closer == ":"),
-            TokenKind::RightParen | TokenKind::RightBracket | TokenKind::RightBrace => {
-                open.truncate(open.iter().rposition(|&closer| closer == token.kind.as_str()).unwrap_or(open.len()));
-            }
-            _ => {}
-        }
-        last = token.kind;
-    }
-    open.into_iter().rev().collect()
 }

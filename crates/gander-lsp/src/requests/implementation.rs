@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use gander::{Object, ObjectKey, ObjectKind, Package, Program, Snapshot, Type, TypeKind, Unit};
+use lsp_types::{Definition, ImplementationResponse};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use serde_json::Value;
 
 use super::search::{self, Plan};
 use super::{Cursor, place_of};
@@ -13,13 +13,13 @@ use crate::protocol::Result;
 use crate::workspace::{Workspace, dir_of};
 
 /// For an interface or one of its methods, what implements it. For another type or method, what it implements.
-pub fn implementation(cursor: &Cursor, workspace: &mut Workspace) -> Result<Value> {
+pub fn implementation(cursor: &Cursor, workspace: &Workspace) -> Result<Option<ImplementationResponse>> {
     let program = workspace.record(&cursor.path)?;
-    let Some((_, named)) = cursor.object(&program)? else { return Ok(Value::Null) };
+    let Some((_, named)) = cursor.object(&program)? else { return Ok(None) };
     let is_method = named.kind() == ObjectKind::Method;
     let ty = named.ty().pointee().filter(|_| named.kind() != ObjectKind::Type).unwrap_or(named.ty()).unalias();
     let target = if is_method { Some(named) } else { ty.object() };
-    let Some(target) = target else { return Ok(Value::Null) };
+    let Some(target) = target else { return Ok(None) };
     let key = target.key();
 
     // Declarations are enough for this, so only the package of the cursor is recorded, for its local types.
@@ -37,7 +37,7 @@ pub fn implementation(cursor: &Cursor, workspace: &mut Workspace) -> Result<Valu
         let found = if is_method { counterparts(&types, target, &key) } else { related_types(&types, &key) };
         places.extend(found.into_iter().filter(|object| object.key() != key).filter_map(place_of));
     })?;
-    Ok(workspace.places().locations(places))
+    Ok(Some(Definition::from(workspace.places().locations(places)).into()))
 }
 
 fn counterparts<'p>(types: &[Type<'p>], method: Object<'_>, key: &ObjectKey) -> Vec<Object<'p>> {

@@ -3,6 +3,7 @@
 mod builtins;
 mod completion;
 mod definition;
+mod dispatch;
 mod half_typed;
 mod hover;
 mod implementation;
@@ -12,40 +13,14 @@ mod search;
 mod signature;
 mod symbols;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+pub use dispatch::handler;
 use gander::{File, Node, NodeKind, Object, Program, Span};
-use lsp_server::ErrorCode;
-use serde::Deserialize;
-use serde_json::Value;
+use lsp_types::TextDocumentPositionParams;
 
-use crate::protocol::{Failure, Position, Resource, Result};
+use crate::protocol::{Failure, Result};
 use crate::workspace::Workspace;
-
-pub fn answer(workspace: &mut Workspace, method: &str, params: Value) -> Result<Value> {
-    let text = |name: &str| String::deserialize(&params[name]);
-    let document = || Resource::deserialize(&params["textDocument"]).map(|document| document.uri.path);
-    let cursor = |workspace: &Workspace| -> Result<Cursor> {
-        let (path, position) = (document()?, Position::deserialize(&params["position"])?);
-        Ok(Cursor { offset: workspace.lines(&path)?.offset(position), path })
-    };
-    match method {
-        "textDocument/hover" => hover::hover(&cursor(workspace)?, workspace),
-        "textDocument/definition" => definition::definition(&cursor(workspace)?, workspace),
-        "textDocument/typeDefinition" => definition::type_definition(&cursor(workspace)?, workspace),
-        "textDocument/references" => {
-            references::references(&cursor(workspace)?, params["context"]["includeDeclaration"] == true, workspace)
-        }
-        "textDocument/implementation" => implementation::implementation(&cursor(workspace)?, workspace),
-        "textDocument/completion" => completion::completion(&cursor(workspace)?, workspace),
-        "textDocument/signatureHelp" => signature::signature_help(&cursor(workspace)?, workspace),
-        "textDocument/prepareRename" => rename::prepare(&cursor(workspace)?, workspace),
-        "textDocument/rename" => rename::rename(&cursor(workspace)?, &text("newName")?, workspace),
-        "textDocument/documentSymbol" => symbols::of_document(&document()?, workspace),
-        "workspace/symbol" => symbols::of_workspace(&text("query")?, workspace),
-        _ => Err(Failure { code: ErrorCode::MethodNotFound, message: format!("gander does not support {method}") }),
-    }
-}
 
 /// A span of a file.
 type Place = (PathBuf, Span);
@@ -56,9 +31,13 @@ struct Cursor {
 }
 
 impl Cursor {
+    fn new(place: &TextDocumentPositionParams, workspace: &Workspace) -> Result<Cursor> {
+        let path = workspace.path(&place.text_document.uri)?;
+        Ok(Cursor { offset: workspace.lines(&path)?.offset(place.position), path })
+    }
+
     fn file<'p>(&self, program: &'p Program) -> Result<File<'p>> {
-        let unchecked = || Failure::new(format!("{} could not be checked", self.path.display()));
-        program.file(&self.path).ok_or_else(unchecked)
+        recorded(&self.path, program)
     }
 
     /// The innermost node, where an identifier wins over what starts right after it.
@@ -74,6 +53,10 @@ impl Cursor {
         let node = self.node(program)?.filter(|node| matches!(node.kind(), NodeKind::Name(_) | NodeKind::Literal(_)));
         Ok(node.and_then(|node| Some((node, meaning(node)?))))
     }
+}
+
+fn recorded<'p>(path: &Path, program: &'p Program) -> Result<File<'p>> {
+    program.file(path).ok_or_else(|| Failure::quiet(format!("{} could not be checked", path.display())))
 }
 
 /// What an identifier or import path stands for. In an embedded field, that is the type.

@@ -6,8 +6,8 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use gander::{Effort, File, NodeKind, Object, ObjectKey, ObjectKind, Package, Snapshot, Type};
+use lsp_types::{Location, ReferenceParams};
 use rustc_hash::FxHashSet;
-use serde_json::Value;
 
 use super::definition::clause;
 use super::implementation::{method_pairs, types_of};
@@ -17,14 +17,15 @@ use crate::protocol::Result;
 use crate::text::has_word;
 use crate::workspace::{View, Workspace, dir_of, is_test, module_root};
 
-pub fn references(cursor: &Cursor, with_declaration: bool, workspace: &mut Workspace) -> Result<Value> {
+pub fn references(params: ReferenceParams, workspace: &Workspace) -> Result<Option<Vec<Location>>> {
+    let cursor = &Cursor::new(&params.text_document_position_params, workspace)?;
     let program = workspace.record(&cursor.path)?;
     let file = cursor.file(&program)?;
     let (declarations, uses) = match cursor.object(&program)? {
         Some((node, object)) => {
             let target = node.definition().unwrap_or(object);
             // To list the uses of `int` would be to record the whole workspace.
-            let Some(declaration) = place_of(target) else { return Ok(Value::Null) };
+            let Some(declaration) = place_of(target) else { return Ok(None) };
             let uses = match Reach::of(target) {
                 Reach::File => uses_in(file, |used| used == target).collect(),
                 _ => uses(target, &declaration.0, cursor, workspace)?,
@@ -32,19 +33,20 @@ pub fn references(cursor: &Cursor, with_declaration: bool, workspace: &mut Works
             (vec![declaration], uses)
         }
         None if cursor.node(&program)? == file.package_name() => {
-            let snapshot = workspace.home(&cursor.path).and_then(|view| workspace.snapshot(&view))?;
+            let snapshot = workspace.home_snapshot(&cursor.path)?;
             let unchecked = snapshot.check(|_| Effort::Trust)?;
             let with_tests = snapshot.holding(&cursor.path).pop().map(|unit| unchecked.package_of(unit));
             let clauses = with_tests.into_iter().flat_map(Package::files).filter_map(clause).collect();
             (clauses, imports(file.package().path(), cursor, workspace)?)
         }
-        None => return Ok(Value::Null),
+        None => return Ok(None),
     };
-    Ok(workspace.places().locations(declarations.into_iter().filter(|_| with_declaration).chain(uses)))
+    let declarations = declarations.into_iter().filter(|_| params.context.include_declaration);
+    Ok(Some(workspace.places().locations(declarations.chain(uses))))
 }
 
 /// Those in the workspace, and in the package that declares the object.
-fn uses(target: Object<'_>, declared_in: &Path, cursor: &Cursor, workspace: &mut Workspace) -> Result<BTreeSet<Place>> {
+fn uses(target: Object<'_>, declared_in: &Path, cursor: &Cursor, workspace: &Workspace) -> Result<BTreeSet<Place>> {
     let (key, name) = (target.key(), target.name());
     let mut files = search::files_in_reach(Reach::of(target), cursor, workspace)?;
     let mut own: BTreeSet<_> = files.iter().map(|path| dir_of(path).to_owned()).collect();
@@ -91,7 +93,7 @@ fn with_counterparts(key: &ObjectKey, name: &str, types: &[Type<'_>]) -> FxHashS
 }
 
 /// Where the workspace imports a package.
-fn imports(package: &str, cursor: &Cursor, workspace: &mut Workspace) -> Result<BTreeSet<Place>> {
+fn imports(package: &str, cursor: &Cursor, workspace: &Workspace) -> Result<BTreeSet<Place>> {
     let (mut places, aside) = (BTreeSet::new(), modules_aside(cursor, workspace));
     for view in workspace.modules().into_iter().filter(|view| !aside.contains(view)) {
         let Ok(snapshot) = workspace.snapshot(&view).map(Snapshot::transient) else { continue };
@@ -109,7 +111,7 @@ fn imports(package: &str, cursor: &Cursor, workspace: &mut Workspace) -> Result<
 }
 
 /// The modules that lie inside another, are under no go.work, and have neither the cursor nor an open file.
-fn modules_aside(cursor: &Cursor, workspace: &Workspace) -> Vec<View> {
+fn modules_aside(cursor: &Cursor, workspace: &Workspace) -> BTreeSet<View> {
     let in_sight = workspace.documents().keys().chain([&cursor.path]);
     let in_use: BTreeSet<_> = in_sight.map(|path| dir_of(path)).filter_map(module_root).collect();
     let mut modules = workspace.modules();

@@ -46,7 +46,7 @@ impl Reach {
 }
 
 /// The user's files from which an object could be named, and the file of the cursor.
-pub fn files_in_reach(reach: Reach, cursor: &Cursor, workspace: &mut Workspace) -> Result<BTreeSet<PathBuf>> {
+pub fn files_in_reach(reach: Reach, cursor: &Cursor, workspace: &Workspace) -> Result<BTreeSet<PathBuf>> {
     let mut files = if reach == Reach::File { BTreeSet::new() } else { workspace.own_files()? };
     files.retain(|path| reach.covers(path, &cursor.path));
     files.insert(cursor.path.clone());
@@ -61,7 +61,7 @@ pub fn mentions(path: &Path, word: &str, workspace: &Workspace) -> bool {
 pub fn plan_for_this_platform(
     files: impl IntoIterator<Item = PathBuf>,
     cursor: &Cursor,
-    workspace: &mut Workspace,
+    workspace: &Workspace,
 ) -> Plan {
     let mut plan = Plan::new();
     for path in files {
@@ -92,7 +92,7 @@ pub fn record<'s>(
 }
 
 /// Visits a program for each view that can be loaded.
-pub fn each_program(plan: &Plan, workspace: &mut Workspace, mut visit: impl FnMut(&Program, &Snapshot)) -> Result<()> {
+pub fn each_program(plan: &Plan, workspace: &Workspace, mut visit: impl FnMut(&Program, &Snapshot)) -> Result<()> {
     for (view, dirs) in plan {
         if let Ok(snapshot) = workspace.snapshot(view).map(Snapshot::transient) {
             visit(&record(&snapshot, dirs, |_| false, workspace)?, &snapshot);

@@ -1,11 +1,12 @@
 //! The signature of the call that the cursor is in.
 
-use gander::{Category, Node, NodeKind, Object, ObjectKind, Span, TypeKind};
-use serde_json::{Value, json};
+use gander::{Category, Node, NodeKind, Object, ObjectKind, Span};
+use lsp_types::{ParameterInformation, ParameterInformationLabel, SignatureHelp, SignatureInformation};
 
 use super::builtins::Documentation;
 use super::{Cursor, half_typed};
 use crate::protocol::Result;
+use crate::spell::Speller;
 use crate::workspace::Workspace;
 
 struct Spelled {
@@ -14,8 +15,8 @@ struct Spelled {
     doc: Option<String>,
 }
 
-pub fn signature_help(cursor: &Cursor, workspace: &mut Workspace) -> Result<Value> {
-    let Some(mended) = half_typed::mend(cursor, workspace)? else { return Ok(Value::Null) };
+pub fn signature_help(cursor: &Cursor, workspace: &Workspace) -> Result<Option<SignatureHelp>> {
+    let Some(mended) = half_typed::mend(cursor, workspace)? else { return Ok(None) };
     let at = mended.word.start;
     let enclosing = cursor.file(&mended.program)?.enclosing(Span::new(at, at + 1));
     let call =
@@ -24,47 +25,51 @@ pub fn signature_help(cursor: &Cursor, workspace: &mut Workspace) -> Result<Valu
             let is_conversion = callee.expression().is_some_and(|expression| expression.category == Category::Type);
             (callee.span().end < at && !is_conversion).then_some((callee, args.len()))
         });
-    let Some((callee, arguments)) = call else { return Ok(Value::Null) };
+    let Some((callee, arguments)) = call else { return Ok(None) };
     let named =
         if let NodeKind::Index { base, .. } = callee.kind() { base.object() } else { callee.unparen().object() };
     let spelled = match named.filter(|object| object.kind() == ObjectKind::Builtin) {
         Some(builtin) => of_builtin(builtin, cursor, workspace),
         None => of_function(callee, named),
     };
-    let Some(Spelled { params, results, doc }) = spelled else { return Ok(Value::Null) };
+    let Some(Spelled { params, results, doc }) = spelled else { return Ok(None) };
 
     let results = match results.join(", ") {
         list if results.len() > 1 || list.contains(' ') => format!(" ({list})"),
         list => format!(" {list}"),
     };
-    let label = format!("{}({}){results}", named.map_or("func", Object::name), params.join(", "));
+    let name = named.map_or("func", Object::name);
+    let label = format!("{name}({}){results}", params.join(", ")).trim_end().to_owned();
     let is_variadic = params.last().is_some_and(|last| last.contains("..."));
     let active = arguments.min(if is_variadic { params.len() } else { usize::MAX }).saturating_sub(1);
-    let parameters: Value = params.iter().map(|param| json!({"label": param})).collect();
-    let signature =
-        json!({"label": label.trim_end(), "parameters": parameters, "documentation": doc.unwrap_or_default()});
-    Ok(json!({"signatures": [signature], "activeSignature": 0, "activeParameter": active}))
+    // In `f(int, int)`, only offsets tell the parameters apart.
+    let length = |text: &str| workspace.client.encoding.length(text.as_bytes());
+    let parameters = params.iter().scan(length(name) + length("("), |next, param| {
+        let offsets = (*next, *next + length(param));
+        *next = offsets.1 + length(", ");
+        let is_ambiguous = label.find(param) != label.rfind(param);
+        let label = match workspace.client.takes_label_offsets || is_ambiguous {
+            true => ParameterInformationLabel::Tuple(offsets),
+            false => ParameterInformationLabel::String(param.clone()),
+        };
+        Some(ParameterInformation { label, documentation: None })
+    });
+    let (parameters, documentation) = (Some(parameters.collect()), doc.map(Into::into));
+    let signatures = vec![SignatureInformation { label, parameters, documentation, active_parameter: None }];
+    Ok(Some(SignatureHelp { signatures, active_signature: Some(0), active_parameter: Some((active as u32).into()) }))
 }
 
 fn of_function<'p>(callee: Node<'p>, named: Option<Object<'p>>) -> Option<Spelled> {
     let signature = callee.ty().or(named.map(Object::ty))?.signature()?;
-    let viewer = callee.file().package();
-    let spell = |variable: &Object<'p>, is_variadic: bool| {
-        let ty = match variable.ty().kind() {
-            TypeKind::Slice(elem) if is_variadic => format!("...{}", elem.spelling(viewer)),
-            _ => variable.ty().spelling(viewer),
-        };
-        format!("{} {ty}", variable.name()).trim_start().to_owned()
-    };
-    let params = signature.params.iter().zip(1..);
+    let speller = Speller::new(callee.file());
     Some(Spelled {
-        params: params.map(|(param, nth)| spell(param, signature.variadic && nth == signature.params.len())).collect(),
-        results: signature.results.iter().map(|result| spell(result, false)).collect(),
+        params: speller.variables(&signature.params, signature.variadic),
+        results: speller.variables(&signature.results, false),
         doc: named.and_then(Object::doc),
     })
 }
 
-fn of_builtin(builtin: Object<'_>, cursor: &Cursor, workspace: &mut Workspace) -> Option<Spelled> {
+fn of_builtin(builtin: Object<'_>, cursor: &Cursor, workspace: &Workspace) -> Option<Spelled> {
     let documentation = Documentation::of(builtin, cursor, workspace)?;
     let (_, declaration) = documentation.find(builtin.name())?;
     let NodeKind::FuncDecl { ty, .. } = declaration.kind() else { return None };

@@ -3,8 +3,11 @@
 use std::path::Path;
 
 use gander::{Effort, File, Node, NodeKind, Snapshot, Span};
+use lsp_types::{
+    BaseSymbolInformation, DocumentSymbol, DocumentSymbolResponse, SymbolInformation, SymbolKind as Kind,
+    WorkspaceSymbolParams, WorkspaceSymbolResponse,
+};
 use rustc_hash::FxHashSet;
-use serde_json::{Value, json};
 
 use crate::protocol::Result;
 use crate::workspace::{Places, Workspace};
@@ -12,19 +15,6 @@ use crate::workspace::{Places, Workspace};
 const MAX_MATCHES: usize = 200;
 /// A program keeps the trees that it has parsed, so a search starts a new one every so often.
 const PACKAGES_PER_PROGRAM: usize = 16;
-
-/// The protocol's `SymbolKind`.
-#[derive(Clone, Copy)]
-enum Kind {
-    Class = 5,
-    Method = 6,
-    Field = 8,
-    Interface = 11,
-    Function = 12,
-    Variable = 13,
-    Constant = 14,
-    Struct = 23,
-}
 
 struct Symbol {
     /// A method's has its receiver type before it.
@@ -36,20 +26,20 @@ struct Symbol {
     members: Vec<Symbol>,
 }
 
-pub fn of_document(path: &Path, workspace: &mut Workspace) -> Result<Value> {
-    let snapshot = workspace.home(path).and_then(|view| workspace.snapshot(&view))?;
+pub fn of_document(path: &Path, workspace: &Workspace) -> Result<Option<DocumentSymbolResponse>> {
+    let snapshot = workspace.home_snapshot(path)?;
     let program = snapshot.check(|_| Effort::Trust)?;
     let file = snapshot.holding(path).first().and_then(|&unit| program.package_of(unit).file(path));
     let (symbols, places) = (file.map(symbols).unwrap_or_default(), &mut workspace.places());
-    Ok(match workspace.nests_symbols {
-        true => symbols.iter().map(|symbol| symbol.nested(path, places)).collect(),
-        false => flatten(symbols).map(|symbol| symbol.located(path, places)).collect(),
-    })
+    Ok(Some(match workspace.client.nests_symbols {
+        true => symbols.iter().map(|symbol| symbol.nested(path, places)).collect::<Vec<_>>().into(),
+        false => flatten(symbols).map(|symbol| symbol.located(path, places)).collect::<Vec<_>>().into(),
+    }))
 }
 
 /// Matches any part of a name, in either case. Whole names come first, then short ones.
-pub fn of_workspace(query: &str, workspace: &mut Workspace) -> Result<Value> {
-    let query = query.to_lowercase();
+pub fn of_workspace(params: WorkspaceSymbolParams, workspace: &Workspace) -> Result<Option<WorkspaceSymbolResponse>> {
+    let query = params.query.to_lowercase();
     let last_part = query.rsplit('.').next().unwrap_or_default();
     let rank = |name: &str| (name.rsplit('.').next().map(str::to_lowercase).as_deref() != Some(last_part), name.len());
     let mut found = Vec::new();
@@ -72,7 +62,7 @@ pub fn of_workspace(query: &str, workspace: &mut Workspace) -> Result<Value> {
         }
     }
     let places = &mut workspace.places();
-    Ok(found.iter().map(|(path, symbol)| symbol.located(path, places)).collect())
+    Ok(Some(found.iter().map(|(path, symbol)| symbol.located(path, places)).collect::<Vec<_>>().into()))
 }
 
 fn symbols(file: File<'_>) -> Vec<Symbol> {
@@ -90,11 +80,13 @@ fn symbols(file: File<'_>) -> Vec<Symbol> {
         NodeKind::TypeDecl(specs) => specs.into_iter().flat_map(|spec| of_spec(spec, Kind::Class)).collect(),
         _ => Vec::new(),
     };
-    file.declarations().flat_map(of_declaration).filter(|symbol| symbol.name != "_").collect()
+    file.declarations().flat_map(of_declaration).filter(|symbol| symbol.name != "_" && symbol.has_name()).collect()
 }
 
 fn of_spec(spec: Node<'_>, kind: Kind) -> Vec<Symbol> {
-    let members = |fields: Vec<Node<'_>>, kind| fields.into_iter().flat_map(|field| of_spec(field, kind)).collect();
+    let members = |fields: Vec<Node<'_>>, kind| {
+        fields.into_iter().flat_map(|field| of_spec(field, kind)).filter(Symbol::has_name).collect()
+    };
     match spec.kind() {
         NodeKind::ValueSpec { names, ty, .. } => {
             names.into_iter().map(|name| Symbol::new(name, kind, spec, ty)).collect()
@@ -137,22 +129,31 @@ impl Symbol {
         }
     }
 
+    /// Broken code can declare something without one, and editors then refuse the whole answer.
+    fn has_name(&self) -> bool {
+        !self.name.trim().is_empty()
+    }
+
     fn within(self, owner: &str) -> Symbol {
         Symbol { name: format!("{owner}.{}", self.name), ..self }
     }
 
-    fn nested(&self, path: &Path, places: &mut Places<'_>) -> Value {
-        json!({
-            "name": self.name,
-            "kind": self.kind as u8,
-            "detail": self.detail,
-            "range": places.range(path, self.whole),
-            "selectionRange": places.range(path, self.identifier),
-            "children": self.members.iter().map(|member| member.nested(path, places)).collect::<Value>(),
-        })
+    #[expect(deprecated, reason = "the field has to be given")]
+    fn nested(&self, path: &Path, places: &mut Places<'_>) -> DocumentSymbol {
+        DocumentSymbol {
+            name: self.name.clone(),
+            kind: self.kind,
+            detail: Some(self.detail.clone()),
+            range: places.range(path, self.whole),
+            selection_range: places.range(path, self.identifier),
+            children: Some(self.members.iter().map(|member| member.nested(path, places)).collect()),
+            tags: None,
+            deprecated: None,
+        }
     }
 
-    fn located(&self, path: &Path, places: &mut Places<'_>) -> Value {
-        json!({"name": self.name, "kind": self.kind as u8, "location": places.location(path, self.identifier)})
+    fn located(&self, path: &Path, places: &mut Places<'_>) -> SymbolInformation {
+        let about = BaseSymbolInformation::new(self.name.clone(), self.kind, None, None);
+        SymbolInformation::new(None, places.location(path, self.identifier), about)
     }
 }

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use gander::Span;
+use lsp_types::{Location, Range, TextEdit, Uri, WorkspaceEdit};
 use rustc_hash::FxHashMap;
-use serde_json::{Value, json};
 
 use super::Workspace;
-use crate::protocol::{Range, Result, uri_of};
+use crate::protocol::Result;
 use crate::text::Lines;
+use crate::uri::uri_of;
 
 /// Reads and indexes each file once.
 pub struct Places<'w> {
@@ -23,11 +24,11 @@ impl Workspace {
 
     pub fn lines(&self, path: &Path) -> Result<Lines> {
         let index = if self.documents.contains_key(path) { Lines::new } else { Lines::of_saved };
-        Ok(index(self.read(path)?, self.encoding))
+        Ok(index(self.read(path)?, self.client.encoding))
     }
 
     /// An open document keeps the client's own spelling.
-    pub fn uri(&self, path: &Path) -> String {
+    pub fn uri(&self, path: &Path) -> Uri {
         self.documents.get(path).map_or_else(|| uri_of(path), |document| document.uri.clone())
     }
 }
@@ -36,15 +37,24 @@ impl Places<'_> {
     /// In a file that has gone, every span is the start.
     pub fn range(&mut self, path: &Path, span: Span) -> Range {
         let workspace = self.workspace;
-        let index = || workspace.lines(path).unwrap_or_else(|_| Lines::new([].into(), workspace.encoding));
+        let index = || workspace.lines(path).unwrap_or_else(|_| Lines::new([].into(), workspace.client.encoding));
         self.files.entry(path.into()).or_insert_with(index).range(span)
     }
 
-    pub fn location(&mut self, path: &Path, span: Span) -> Value {
-        json!({"uri": self.workspace.uri(path), "range": self.range(path, span)})
+    pub fn location(&mut self, path: &Path, span: Span) -> Location {
+        Location { uri: self.workspace.uri(path), range: self.range(path, span) }
     }
 
-    pub fn locations(mut self, places: impl IntoIterator<Item = (PathBuf, Span)>) -> Value {
+    pub fn locations(mut self, places: impl IntoIterator<Item = (PathBuf, Span)>) -> Vec<Location> {
         places.into_iter().map(|(path, span)| self.location(&path, span)).collect()
+    }
+
+    pub fn edit<'a>(&mut self, edits: impl IntoIterator<Item = (&'a Path, Span, String)>) -> WorkspaceEdit {
+        let mut changes = std::collections::HashMap::<_, Vec<_>>::new();
+        for (path, span, new_text) in edits {
+            let range = self.range(path, span);
+            changes.entry(self.workspace.uri(path)).or_default().push(TextEdit { range, new_text });
+        }
+        WorkspaceEdit { changes: Some(changes), ..Default::default() }
     }
 }

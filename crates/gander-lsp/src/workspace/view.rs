@@ -7,8 +7,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use gander::modules::{flags, toolchain};
-use gander::{Config, Error, Port, Session, Target, Toolchain};
+use gander::modules::{constraint, flags, toolchain};
+use gander::{Config, Constraint, Error, Port, Session, Target, Toolchain};
 
 use super::module_root;
 use crate::text::has_word;
@@ -18,13 +18,15 @@ use crate::text::has_word;
 pub struct View {
     pub dir: PathBuf,
     pub extent: Extent,
+    /// Whether `dir` is that of a go.work, whose modules the view is about.
+    pub is_go_work: bool,
     pub target: Option<Target>,
     pub tags: BTreeSet<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Extent {
-    /// Every package of a module of the workspace.
+    /// Every package of a module of the workspace, or of the modules of a go.work.
     Module,
     Package,
     /// A directory outside any module, as if it were one.
@@ -39,19 +41,25 @@ pub enum Extent {
 
 impl View {
     pub fn new(dir: &Path, extent: Extent) -> View {
-        View { dir: dir.into(), extent, target: None, tags: BTreeSet::new() }
+        View { dir: dir.into(), extent, is_go_work: false, target: None, tags: BTreeSet::new() }
     }
 
     pub fn of_package(dir: &Path) -> View {
         View::new(dir, if module_root(dir).is_none() { Extent::Loose } else { Extent::Package })
     }
 
-    pub fn session(&self, base: &Config) -> Result<Session, Error> {
-        let mut config = Config { dir: self.dir.clone(), target: self.target.clone(), ..base.clone() };
+    /// `members` are the directories of the modules, for a go.work.
+    pub fn session(&self, base: Config, members: &[&Path]) -> Result<Session, Error> {
+        let mut config = Config { dir: self.dir.clone(), target: self.target.clone(), ..base };
         if !self.tags.is_empty() {
             let given = flags(&config)?.tags;
             let given = given.iter().map(|tags| tags.replace(' ', ","));
             config.flags.tags = Some(given.chain(self.tags.clone()).collect::<Vec<_>>().join(","));
+        }
+        if self.is_go_work && self.extent == Extent::Module {
+            let below = members.iter().flat_map(|dir| dir.strip_prefix(&self.dir));
+            let patterns = below.map(|dir| Path::new(".").join(dir).join("...").to_string_lossy().into_owned());
+            return Ok(Session::new(config, &patterns.collect::<Vec<_>>()));
         }
         let pattern = match &self.extent {
             Extent::Module => "./...".into(),
@@ -68,7 +76,7 @@ impl View {
         }
         // A go.work above a module need not list it.
         let mut session = Session::new(config.clone(), &[&pattern]);
-        if session.snapshot().is_err() && self.is_under_go_work() {
+        if self.is_under_go_work() && session.snapshot().is_err() {
             return Ok(Session::new(outside_go_work(), &[pattern]));
         }
         Ok(session)
@@ -116,10 +124,13 @@ pub struct Conditions {
 impl Conditions {
     pub fn of(path: &Path, text: &[u8], toolchain: &Toolchain) -> Conditions {
         let (constraint, stem) = (constraint(text), path.file_stem().unwrap_or_default().to_string_lossy());
-        let wanted = || constraint.split(['(', ')', '&', '|', ' ']).filter(|word| is_tag(word));
+        let mut wanted = Vec::new();
+        constraint.iter().for_each(|constraint| add_wanted_tags(constraint, true, &mut wanted));
+        let wanted = || wanted.iter().copied();
         let is_platform = |word: &&str| toolchain.ports().any(|port| names(port, word));
         let platform_words = stem.split('_').skip(1).chain(wanted()).filter(is_platform).map(String::from).collect();
         let tags = wanted().filter(|word| !is_platform(word) && !is_set_by_go(word)).map(String::from).collect();
+        let constraint = constraint.as_ref().map(Constraint::to_string).unwrap_or_default();
         Conditions { constraint, platform_words, tags, may_use_cgo: has_word(text, "\"C\"") }
     }
 }
@@ -130,17 +141,18 @@ fn names(port: &Port, word: &str) -> bool {
 
 /// By custom, `//go:build ignore` marks a program that stands alone.
 pub fn is_ignored(text: &[u8]) -> bool {
-    constraint(text) == "ignore"
+    constraint(text).is_some_and(|constraint| constraint.to_string() == "ignore")
 }
 
-fn constraint(text: &[u8]) -> String {
-    let comments = gander::tokens(text).take_while(|token| token.kind == gander::TokenKind::Comment);
-    let line = comments.filter_map(|comment| text[comment.span.range()].strip_prefix(b"//go:build")).next();
-    String::from_utf8_lossy(line.unwrap_or_default()).trim().into()
-}
-
-fn is_tag(word: &str) -> bool {
-    !word.is_empty() && !word.starts_with('!')
+/// The tags that help to make a constraint `holds` by being set: `a` and `c` in `a && !(b || !c)`.
+fn add_wanted_tags<'c>(constraint: &'c Constraint, holds: bool, tags: &mut Vec<&'c str>) {
+    match constraint {
+        Constraint::Tag(tag) => tags.extend(holds.then_some(&**tag)),
+        Constraint::Not(inner) => add_wanted_tags(inner, !holds, tags),
+        Constraint::All(parts) | Constraint::Any(parts) => {
+            parts.iter().for_each(|part| add_wanted_tags(part, holds, tags))
+        }
+    }
 }
 
 fn is_set_by_go(tag: &str) -> bool {

@@ -51,6 +51,7 @@ pub struct Graph {
 pub(crate) struct Loaded {
     table: Table,
     roots: Vec<PackageId>,
+    root_set: rustc_hash::FxHashSet<PackageId>,
     /// Every package that is read already, each after its imports.
     order: Vec<PackageId>,
     to_check: Vec<PackageId>,
@@ -89,7 +90,16 @@ fn try_load(build: &Build, patterns: &[&str]) -> Result<Loaded, Stop> {
     // Nobody looks into a trusted package, yet a cycle through an overlaid one may be cut there.
     let trusted = trusted.into_iter().filter_map(|id| table.slot(id).package.get());
     problems.extend(trusted.flat_map(|package| &package.problems).cloned());
-    Ok(Loaded { table, roots, order, to_check, problems, warnings, not_downloaded })
+    Ok(Loaded {
+        table,
+        root_set: roots.iter().copied().collect(),
+        roots,
+        order,
+        to_check,
+        problems,
+        warnings,
+        not_downloaded,
+    })
 }
 
 impl Loaded {
@@ -115,6 +125,22 @@ impl Graph {
     /// There are none if [`Self::problems`] kept the load from starting.
     pub fn roots(&self) -> &[PackageId] {
         &self.loaded.roots
+    }
+
+    pub fn is_root(&self, id: PackageId) -> bool {
+        self.loaded.root_set.contains(&id)
+    }
+
+    /// Whether loading again might give another graph, if the file at an absolute path had `text`.
+    pub fn is_outdated_by(&self, path: &Path, text: &[u8]) -> bool {
+        let Ok(loaded) = self.read(path) else { return true };
+        // Cgo's output, which the graph keeps, rests on the whole file.
+        let feeds_cgo = || {
+            let mut nearby = self.packages_to_check().iter().map(|&id| self.package(id)).filter(|it| it.uses_cgo);
+            nearby.any(|package| package.files.iter().any(|file| file.imports_c && *file.path == *path))
+        };
+        let is_go = path.extension().is_some_and(|extension| extension == "go");
+        loaded != text && (!is_go || !crate::source::load_alike(path, &loaded, text) || feeds_cgo())
     }
 
     /// Every package that is not trusted, each after those that it imports, directly or through

@@ -62,6 +62,11 @@ impl Module {
     }
 }
 
+pub(crate) fn workspace(build: &Build) -> Option<(PathBuf, Vec<PathBuf>)> {
+    let main = MainModules::read(build).ok().filter(|main| main.work.is_some())?;
+    Some((main.dir?, main.members.iter().map(|member| member.module.dir.clone()).collect()))
+}
+
 /// The version is empty for a main module, a directory, or a replacement of all versions.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct ModuleVersion {

@@ -5,6 +5,7 @@
 //! the file's contents are dropped at once.
 
 mod directory;
+mod edit;
 mod encoding;
 mod files;
 mod header;
@@ -14,6 +15,8 @@ mod test_functions;
 
 pub use directory::{Digest, DirectoryCache, digest};
 pub(crate) use directory::{Directory, Language, Source};
+pub use edit::constraint;
+pub(crate) use edit::load_alike;
 pub(crate) use files::{Entry, EntryKind, Files, Replacement};
 pub(crate) use header::{Fault, Header, Located};
 pub(crate) use scanner::string_value;

@@ -4,7 +4,6 @@
 //! and the outlines of files. Types are never kept. Each program resolves the few declarations that
 //! it needs afresh and is dropped whole, so nothing has to be invalidated and nothing piles up.
 
-mod header;
 mod snapshot;
 mod unit;
 
@@ -50,7 +49,7 @@ impl Session {
     /// Puts `text` in the place of the file at `path`, which need not exist.
     pub fn set_buffer(&mut self, path: &Path, text: impl Into<Arc<[u8]>>) {
         let text = text.into();
-        self.graph.take_if(|graph| header::outdates(graph, path, &text));
+        self.graph.take_if(|graph| graph.is_outdated_by(path, &text));
         self.buffers().insert(path.into(), text);
     }
 

@@ -59,7 +59,8 @@ impl Snapshot {
 
     /// The units that have the file at an absolute path, the one without tests first.
     pub fn holding(&self, path: &Path) -> Vec<Unit<'_>> {
-        let nearby = self.units().filter(|unit| path.parent() == Some(unit.dir()));
+        let dir = path.parent();
+        let nearby = self.units().filter(|unit| dir == Some(unit.dir()));
         let mut units: Vec<_> = nearby.filter(|unit| unit.files().any(|file| file == path)).collect();
         units.sort_by_key(|unit| unit.variant() != Variant::Plain);
         units

@@ -74,7 +74,7 @@ impl<'s> Unit<'s> {
 
     /// Whether a pattern names it, or the package that it tests.
     pub fn is_matched(self) -> bool {
-        self.graph.roots().contains(&self.id)
+        self.graph.is_root(self.id)
     }
 
     /// Whether cgo has to run for all of it to be checked.

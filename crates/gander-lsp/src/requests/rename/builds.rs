@@ -19,7 +19,7 @@ use crate::workspace::{Conditions, Extent, View, Workspace, dir_of, is_editable,
 type Groups<'a> = BTreeMap<Conditions, Vec<&'a Path>>;
 
 /// Adds views, with nothing to record, that have the files which the modules usually leave out.
-pub fn cover_left_out(plan: &mut Plan, own: &[&Path], workspace: &mut Workspace) {
+pub fn cover_left_out(plan: &mut Plan, own: &[&Path], workspace: &Workspace) {
     let mut builds: Vec<_> = workspace.modules().iter().flat_map(|view| Builds::new(view, workspace)).collect();
     // The innermost module comes first.
     builds.reverse();
@@ -48,7 +48,7 @@ pub fn cover_new_name(
     changes: &Changes,
     new: &str,
     naming: &[&Path],
-    workspace: &mut Workspace,
+    workspace: &Workspace,
 ) -> Result<()> {
     let changing: Vec<_> = changes.edits.keys().map(PathBuf::as_path).collect();
     for &path in naming {
@@ -71,7 +71,7 @@ fn may_clash(text: &[u8], name: &str, changes: &Changes) -> bool {
 }
 
 /// Adds views in which files that change meet those that have the new name, as `a_windows.go` meets `b_arm64.go`.
-fn cover_pairs(plan: &mut Plan, changing: &[&Path], naming: &[&Path], workspace: &mut Workspace) {
+fn cover_pairs(plan: &mut Plan, changing: &[&Path], naming: &[&Path], workspace: &Workspace) {
     let mut by_view = BTreeMap::<_, [Vec<_>; 2]>::new();
     for (side, files) in [changing, naming].into_iter().enumerate() {
         for &path in files {
@@ -110,7 +110,7 @@ struct Probe {
 }
 
 impl Builds {
-    fn new(view: &View, workspace: &mut Workspace) -> Result<Builds> {
+    fn new(view: &View, workspace: &Workspace) -> Result<Builds> {
         // The view fails to load if it selects no file at all.
         let usual = workspace.snapshot(view).or_else(|_| probe(view, workspace))?;
         let toolchain = workspace.toolchain(&view.dir)?;

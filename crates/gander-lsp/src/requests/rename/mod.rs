@@ -13,7 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use gander::{Node, Object, ObjectKind, Program, Span};
-use serde_json::{Value, json};
+use lsp_types::{PrepareRenamePlaceholder, PrepareRenameResult, RenameParams, WorkspaceEdit};
 
 use super::Cursor;
 use super::search::{self, Plan, Reach};
@@ -24,13 +24,15 @@ use survey::Survey;
 /// The replacements in each file.
 type Edits = BTreeMap<PathBuf, BTreeMap<Span, String>>;
 
-pub fn prepare(cursor: &Cursor, workspace: &mut Workspace) -> Result<Value> {
+pub fn prepare(cursor: &Cursor, workspace: &Workspace) -> Result<Option<PrepareRenameResult>> {
     let program = workspace.record(&cursor.path)?;
     let (node, object) = target(cursor, &program, &workspace.own_files()?)?;
-    Ok(json!({"range": workspace.places().range(&cursor.path, node.span()), "placeholder": object.name()}))
+    let range = workspace.places().range(&cursor.path, node.span());
+    Ok(Some(PrepareRenamePlaceholder { range, placeholder: object.name().into() }.into()))
 }
 
-pub fn rename(cursor: &Cursor, new: &str, workspace: &mut Workspace) -> Result<Value> {
+pub fn rename(params: RenameParams, workspace: &Workspace) -> Result<Option<WorkspaceEdit>> {
+    let (cursor, new) = (&Cursor::new(&params.text_document_position_params, workspace)?, &*params.new_name);
     let own = workspace.own_sources()?;
     let program = workspace.record(&cursor.path)?;
     let (_, object) = target(cursor, &program, &own)?;
@@ -38,13 +40,8 @@ pub fn rename(cursor: &Cursor, new: &str, workspace: &mut Workspace) -> Result<V
     let edits = if new == old { Ok(Edits::new()) } else { edits(object, new, cursor, &own, workspace) };
     let edits =
         edits.map_err(|why| Failure { message: format!("cannot rename {old} to {new}: {}", why.message), ..why })?;
-
-    let mut places = workspace.places();
-    let changes = edits.iter().map(|(path, edits)| {
-        let edits = edits.iter().map(|(&span, text)| json!({"range": places.range(path, span), "newText": text}));
-        (workspace.uri(path), edits.collect::<Value>())
-    });
-    Ok(json!({"changes": changes.collect::<Value>()}))
+    let edits = edits.iter().flat_map(|(path, edits)| edits.iter().map(|(&span, text)| (&**path, span, text.clone())));
+    Ok(Some(workspace.places().edit(edits)))
 }
 
 fn target<'p>(cursor: &Cursor, program: &'p Program, own: &BTreeSet<PathBuf>) -> Result<(Node<'p>, Object<'p>)> {
@@ -84,7 +81,7 @@ fn edits(
     new: &str,
     cursor: &Cursor,
     own: &BTreeSet<PathBuf>,
-    workspace: &mut Workspace,
+    workspace: &Workspace,
 ) -> Result<Edits> {
     let is_keyword = gander::tokens(new.as_bytes()).any(|token| token.kind.is_keyword());
     if !gander::is_identifier(new) || is_keyword || new == "_" || is_entry_point(object, new) {
@@ -114,7 +111,7 @@ fn edits(
         }
     }
     // Most files are the same in every view, so they are parsed once.
-    let parsed = workspace.home(&cursor.path).and_then(|view| workspace.snapshot(&view))?.transient();
+    let parsed = workspace.home_snapshot(&cursor.path)?.transient();
     let mut survey = Survey::new(old, reach, &cursor.path);
     for (view, dirs) in &plan {
         let snapshot = workspace.snapshot(view)?.sharing_files_with(&parsed);

@@ -31,7 +31,7 @@ pub fn verify(
     names: [&str; 2],
     reach: Reach,
     parsed: &Snapshot,
-    workspace: &mut Workspace,
+    workspace: &Workspace,
 ) -> Result<()> {
     let usual: Vec<_> = plan.keys().filter(|view| view.is_usual()).flat_map(|view| workspace.snapshot(view)).collect();
     let usual_files = usual.iter().flat_map(Snapshot::units).flat_map(Unit::files).collect();
