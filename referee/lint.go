@@ -28,14 +28,19 @@ func lintCommand(o *options, flags *flag.FlagSet) func([]string) bool {
 	peer := flags.String("golangci", "golangci-lint", "the peer's binary")
 	configured := flags.Bool("config", false, "obey each module's own configuration")
 	patterns := flags.String("packages", "./...", "patterns, with spaces between")
+	seed := flags.Uint64("seed", 0, "unless 0, the random seed of slips, which are put in a copy of each module")
 	peerOnly := flags.Bool("prepare", false, "only compute and keep the peer's answers")
 	return func(modules []string) bool {
 		if len(modules) == 0 {
 			modules = []string{o.dir}
 		}
+		addLintSlips()
 		var score tally
 		for _, module := range modules { // One at a time: the peer takes all cores, and gigabytes.
 			run := lintRun{must(filepath.EvalSymlinks(must(filepath.Abs(module)))), strings.Fields(*patterns), *configured}
+			if *seed != 0 {
+				run.dir = must(filepath.EvalSymlinks(withSlips(run.dir, run.patterns, *seed)))
+			}
 			want := run.peerFindings(*peer)
 			if *peerOnly {
 				fmt.Printf("%s: %d findings\n", module, len(want))
