@@ -1,7 +1,7 @@
 //! The command line, and the part of it that every command shares.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand};
 use gander::{Config, GoFlags};
@@ -79,15 +79,25 @@ impl Build {
                 flags.set(&format!("-{name}={value}"))?;
             }
         }
-        Ok(Config { flags, tests: !no_tests, lang, ..Config::new(dir.unwrap_or_else(|| ".".into())) })
+        Ok(Config { flags, tests: !no_tests, lang, ..Config::new(dir.map_or_else(|| ".".into(), entered)) })
+    }
+}
+
+/// The working directory of a process that has entered `dir`, as go does for `-C`. Outside Windows, that forgets
+/// symbolic links, and so `replace m => ../m` starts from where a link leads.
+fn entered(dir: PathBuf) -> PathBuf {
+    let real = |dir: &Path| dir.canonicalize().ok().filter(|_| !cfg!(windows));
+    match real(&dir) {
+        Some(inside) if real(".".as_ref()).as_ref() == Some(&inside) => ".".into(),
+        inside => inside.unwrap_or(dir),
     }
 }
 
 /// The patterns of a command that works on packages.
 #[derive(Args)]
 pub struct Patterns {
-    /// Packages, as for the go command, or Go files of one directory
-    #[arg(value_name = "PATTERN", default_value = "./...")]
+    /// Packages, as for the go command, or files that stand for theirs [default: every module in and below here]
+    #[arg(value_name = "PATTERN")]
     pub patterns: Vec<String>,
 }
 

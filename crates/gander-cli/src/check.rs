@@ -43,6 +43,6 @@ impl Check {
         let report = Report { verdict, elapsed: started.elapsed(), dir: &config.dir };
         verdict.warnings.iter().for_each(|warning| report::remark(format_args!("warning: {warning}")));
         report.print(format)?;
-        Ok(crate::status(&verdict.faults, !verdict.diagnostics.is_empty()))
+        Ok(crate::status_of(verdict))
     }
 }

@@ -1,14 +1,14 @@
 //! `gander list`: what the loader selected, before any of it is checked.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::fmt::Write as _;
-use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use gander::modules::{Graph, PackageId, Variant};
 use gander::{Cache, Config, LeftOut};
+use gander_modules::{Graph, Loads, PackageId, Request, Variant, load_selected};
 use rayon::prelude::*;
 use serde_json::json;
 
@@ -32,30 +32,44 @@ pub struct List {
 }
 
 impl List {
-    pub fn run(self, config: &Config, out: &mut dyn Write) -> Result<ExitCode> {
+    pub fn run(self, config: &Config) -> Result<ExitCode> {
         let cache = Cache::of_user().filter(|_| !self.no_cache);
-        gander::with_remembered_directories(config, cache.as_ref(), |config| self.list(config, out))
+        gander::with_remembered_directories(config, cache.as_ref(), |config| self.list(config))
     }
 
-    fn list(self, config: &Config, out: &mut dyn Write) -> Result<ExitCode> {
-        let graph = &*Box::leak(Box::new(gander::modules::load(config, &self.packages.patterns)?));
-        graph.warnings().iter().for_each(|warning| report::remark(format_args!("warning: {warning}")));
-        let ids = if self.deps { with_dependencies(graph) } else { graph.roots().to_vec() };
-        let render = if self.json { Listing::json } else { Listing::text };
-        for text in ids.into_par_iter().map(|id| render(Listing { graph, id })).collect::<Vec<_>>() {
-            writeln!(out, "{text}")?;
-        }
-        out.flush()?;
+    fn list(self, config: &Config) -> Result<ExitCode> {
+        let loads = load_selected(config, &self.packages.patterns, Request::load)?;
+        let Loads { loaded, unchecked, warnings } = &*Box::leak(Box::new(loads));
+        let graphs = || loaded.iter().map(|(_, graph)| graph);
+        let warnings = warnings.iter().chain(graphs().flat_map(Graph::warnings));
+        warnings.for_each(|warning| report::remark(format_args!("warning: {warning}")));
 
-        let of_packages = graph.packages_to_check().iter().flat_map(|&id| &graph.package(id).problems);
+        let render = if self.json { Listing::json } else { Listing::text };
+        let listings = graphs().flat_map(|graph| {
+            let ids = if self.deps { with_dependencies(graph) } else { graph.roots().to_vec() };
+            ids.into_par_iter().map(|id| render(Listing { graph, id })).collect::<Vec<_>>()
+        });
+        // Modules have dependencies in common.
+        let mut seen = HashSet::new();
+        let mut listings = listings.filter(|text| loaded.len() == 1 || seen.insert(text.clone()));
+        report::to_standard_output(|out| listings.try_for_each(|text| writeln!(out, "{text}")))?;
+
         let mut status = ExitCode::SUCCESS;
-        for problem in graph.problems().iter().chain(of_packages) {
+        for problem in graphs().flat_map(problems) {
             let file = problem.file.as_ref().map(|file| format!("{}: ", file.display())).unwrap_or_default();
             report::remark(format_args!("{file}{}", problem.message));
             status = Failure::ErrorsInCode.into();
         }
+        for module in unchecked {
+            report::remark(format_args!("{} was not loaded: {}", module.name, module.error));
+            status = Failure::NotCarriedOut.into();
+        }
         Ok(status)
     }
+}
+
+fn problems(graph: &Graph) -> impl Iterator<Item = &gander_modules::Problem> {
+    graph.problems().iter().chain(graph.packages_to_check().iter().flat_map(|&id| &graph.package(id).problems))
 }
 
 fn with_dependencies(graph: &Graph) -> Vec<PackageId> {

@@ -38,6 +38,14 @@ fn status(faults: &[gander::Fault], has_errors: bool) -> ExitCode {
     }
 }
 
+/// A module that could not be checked outweighs errors too.
+fn status_of(verdict: &gander::Verdict) -> ExitCode {
+    if verdict.faults.is_empty() && !verdict.unchecked.is_empty() {
+        return Failure::NotCarriedOut.into();
+    }
+    status(&verdict.faults, !verdict.diagnostics.is_empty())
+}
+
 fn main() -> ExitCode {
     std::panic::set_hook(Box::new(report::panic));
     let arguments = Arguments::parse_from(arguments::with_two_dashes(std::env::args_os()));
@@ -62,7 +70,7 @@ fn run(Arguments { command, build }: Arguments) -> Result<ExitCode> {
     let mut out = BufWriter::new(io::stdout());
     let status = match command {
         Command::Check(check) => check.run(&config)?,
-        Command::List(list) => list.run(&config, &mut out)?,
+        Command::List(list) => list.run(&config)?,
         Command::Inspect(inspect) => inspect.run(&config, &mut out)?,
         Command::Clean => {
             let cache = gander::Cache::of_user().context("there is no cache folder; set GANDER_CACHE")?;

@@ -1,10 +1,11 @@
 //! What a caller decides about a load.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::{DirectoryCache, Error, Target};
+use crate::environment::Build;
+use crate::{DirectoryCache, Error, Target, Toolchain};
 
 /// The inputs of [`load`](crate::load) other than its patterns.
 #[derive(Clone)]
@@ -45,10 +46,31 @@ impl Config {
             directories: DirectoryCache::default(),
         }
     }
+
+    /// The toolchain that the go command would use.
+    pub fn toolchain(&self) -> Result<Toolchain, Error> {
+        Ok(Build::new(self)?.toolchain)
+    }
+
+    /// [`Self::flags`] together with those of GOFLAGS.
+    pub fn go_flags(&self) -> Result<GoFlags, Error> {
+        Ok(Build::new(self)?.flags)
+    }
+
+    /// The directory of the go.work that the go command would use, and those of its modules. Absent if it is broken.
+    pub fn workspace(&self) -> Option<(PathBuf, Vec<PathBuf>)> {
+        crate::module::workspace(&Build::new(self).ok()?)
+    }
+
+    /// The contents of a file as the overlay has them. `path` may be relative to [`Self::dir`].
+    pub fn read(&self, path: &Path) -> Result<Vec<u8>, Error> {
+        let build = Build::new(self)?;
+        build.files.read(&build.dir.join(path)).map_err(|error| Error::unreadable(path, &error))
+    }
 }
 
 /// The go command's build flags that bear on checking, with values as go spells them.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct GoFlags {
     /// `-tags`: build tags, separated by commas or spaces.
     pub tags: Option<String>,
@@ -76,9 +98,9 @@ impl GoFlags {
         let (name, value) = bare.split_once('=').map_or((bare, None), |(name, value)| (name, Some(value)));
         let text = || value.ok_or_else(|| Error::new(format!("flag -{name} needs a value; write -{name}=VALUE")));
         let switch = || match value {
-            None | Some("1" | "t" | "T" | "true" | "True" | "TRUE") => Ok(true),
-            Some("0" | "f" | "F" | "false" | "False" | "FALSE") => Ok(false),
-            Some(other) => Err(Error::new(format!("invalid boolean value {other:?} for -{name}; use true or false"))),
+            None => Ok(true),
+            Some(value) => parse_bool(value)
+                .ok_or_else(|| Error::new(format!("invalid boolean value {value:?} for -{name}; use true or false"))),
         };
         match name {
             "tags" => self.tags = Some(text()?.into()),
@@ -121,14 +143,29 @@ impl GoFlags {
         }
     }
 
+    /// These flags with further build tags.
+    pub fn with_tags(&self, tags: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, Error> {
+        let given = self.tag_list()?.into_iter().map(String::from);
+        let all: Vec<_> = given.chain(tags.into_iter().map(|tag| tag.as_ref().into())).collect();
+        Ok(Self { tags: Some(all.join(",")), ..self.clone() })
+    }
+
     /// The name of each instrumenting flag, which is also its build tag, and its setting.
     pub(crate) fn sanitizers(&self) -> [(&'static str, Option<bool>); 3] {
         [("race", self.race), ("msan", self.msan), ("asan", self.asan)]
     }
 }
 
+pub(crate) fn parse_bool(text: &str) -> Option<bool> {
+    match text {
+        "1" | "t" | "T" | "true" | "True" | "TRUE" => Some(true),
+        "0" | "f" | "F" | "false" | "False" | "FALSE" => Some(false),
+        _ => None,
+    }
+}
+
 /// Splits at white space. A field may stand in quotes, inside which nothing is escaped.
-fn split_quoted(text: &str) -> Result<Vec<&str>, Error> {
+pub(crate) fn split_quoted(text: &str) -> Result<Vec<&str>, Error> {
     let mut fields = Vec::new();
     let mut rest = text.trim_start();
     while let Some(first) = rest.chars().next() {

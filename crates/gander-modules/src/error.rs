@@ -22,6 +22,10 @@ impl Error {
         Self { message, is_empty_match: true }
     }
 
+    pub(crate) fn with_notes(self, notes: &[String]) -> Self {
+        Self { message: notes.iter().fold(self.message, |message, note| message + "\n\t" + note), ..self }
+    }
+
     /// Whether the patterns are sound, but match no package on this platform.
     pub fn is_empty_match(&self) -> bool {
         self.is_empty_match
@@ -69,6 +73,8 @@ pub enum ProblemKind {
     /// A malformed package clause or import declaration in a file that stays in its package.
     /// The compiler would object too, in its own words.
     HeaderSyntax,
+    /// A file is beyond what gander reads.
+    TooLarge,
     /// The files of a directory do not form a package.
     Package,
     /// A package named without a wildcard has only tests: `go build` refuses it, `go test` does not.

@@ -38,6 +38,19 @@ pub(crate) fn join(prefix: &str, rest: &str) -> String {
     [prefix, separator, rest].concat()
 }
 
+/// `path` without empty elements, `.` and `..`, as Go's `path.Clean` has it.
+pub(crate) fn clean(path: &str) -> String {
+    let mut elements = Vec::new();
+    for element in path.split('/') {
+        match element {
+            "" | "." => {}
+            ".." if elements.last().is_some_and(|&last| last != "..") => _ = elements.pop(),
+            _ => elements.push(element),
+        }
+    }
+    elements.join("/")
+}
+
 /// The file or directory at the slash-separated `path` below `root`.
 pub(crate) fn below(root: &Path, path: &str) -> PathBuf {
     let mut joined = PathBuf::with_capacity(root.as_os_str().len() + path.len() + 1);

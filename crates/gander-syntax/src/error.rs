@@ -53,6 +53,9 @@ impl SyntaxError {
     }
 }
 
+/// A file with more errors than this is no Go at all, and each would take far more memory than its bytes do.
+const MAX_ERRORS: usize = 200_000;
+
 /// The errors of one parse, in the order found.
 #[derive(Default)]
 pub(crate) struct Errors {
@@ -62,6 +65,8 @@ pub(crate) struct Errors {
     pub in_text: u32,
     /// The compiler has given up on the file, and reports nothing more.
     pub closed: bool,
+    /// Where the last malformed character is.
+    last_character: usize,
 }
 
 impl Errors {
@@ -71,10 +76,21 @@ impl Errors {
         self.push(SyntaxError::new(span, message));
     }
 
+    /// Reports a character that no source may have. The compiler shows the same words only once running on a line.
+    #[cold]
+    pub fn malformed_character(&mut self, source: &[u8], span: Span, message: &str) {
+        let previous = std::mem::replace(&mut self.last_character, span.start as usize);
+        let is_repeat = self.list.last().is_some_and(|last| last.message == message)
+            && source.get(previous..span.start as usize).is_some_and(|between| !between.contains(&b'\n'));
+        if is_repeat { self.in_text += 1 } else { self.malformed(span, message) }
+    }
+
     #[cold]
     pub fn push(&mut self, error: SyntaxError) {
-        if !self.closed {
-            self.list.push(error);
+        if self.closed {
+            return;
         }
+        self.closed = self.list.len() == MAX_ERRORS;
+        self.list.push(if self.closed { SyntaxError::limit(error.span, "too many errors".into()) } else { error });
     }
 }

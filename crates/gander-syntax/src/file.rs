@@ -13,7 +13,7 @@ pub const MAX_FILE_SIZE: usize = 1 << 30;
 pub const MAX_NESTING: u32 = 10_000;
 
 /// What the compiler's flags and environment would say about a file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Options {
     /// Leave the bodies of top-level functions to [`parse_body`]. A body is still parsed if it has directives, and
     /// all are if the rest of the file has an error.

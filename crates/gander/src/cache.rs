@@ -1,16 +1,18 @@
 //! A folder of results that earlier runs left.
 //!
-//! Each entry is a file, named by the digest of its key and this build's identity. It is moved into
-//! place whole, and ends in a checksum. Whatever goes wrong in reading or writing one, it counts as
-//! absent: that costs time, and nothing else.
+//! Each entry is a file, named by the digest of its key and of the running program, so that no build
+//! trusts what another left. It is moved into place whole, and ends in a checksum. Whatever goes wrong in
+//! reading or writing one, it counts as absent: that costs time, and nothing else.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
-use gander_modules::{Digest, digest};
+use gander_modules::{Digest, digest, digest_of};
+use rustc_hash::FxHashMap;
 
 /// The entries are spread over this many folders, each of which is kept within its share of the limit.
 const SHARDS: Digest = 64;
@@ -25,7 +27,11 @@ const PARTIAL_PREFIX: &str = "partial-entry-";
 #[derive(Clone, Debug)]
 pub struct Cache {
     dir: PathBuf,
+    /// If present, it has the entries, and the folder is not used.
+    memory: Option<Arc<Mutex<EntriesInMemory>>>,
 }
+
+type EntriesInMemory = FxHashMap<Vec<u8>, Vec<u8>>;
 
 impl Cache {
     /// The folder that `GANDER_CACHE` names, or else `gander` in the user's cache folder.
@@ -36,7 +42,12 @@ impl Cache {
 
     /// The folder is made when there is something to put in it.
     pub fn at(dir: impl Into<PathBuf>) -> Cache {
-        Cache { dir: dir.into() }
+        Cache { dir: dir.into(), memory: None }
+    }
+
+    /// Lets the modules of one run share their work, and leaves nothing behind.
+    pub(crate) fn in_memory() -> Cache {
+        Cache { dir: PathBuf::new(), memory: Some(Arc::default()) }
     }
 
     pub fn dir(&self) -> &Path {
@@ -56,13 +67,47 @@ impl Cache {
         self.dir.join(format!("{:02x}", name % SHARDS))
     }
 
-    fn locate(&self, key: &[u8]) -> (Digest, PathBuf) {
-        let name = digest(&[env!("GANDER_BUILD").as_bytes(), key].concat());
-        (name, self.shard(name).join(format!("{name:032x}")))
+    fn path(&self, name: Digest) -> PathBuf {
+        self.shard(name).join(format!("{name:032x}"))
+    }
+
+    /// Absent if the running program cannot be read.
+    fn name(&self, key: &[u8]) -> Option<Digest> {
+        static PROGRAM: OnceLock<Option<Digest>> = OnceLock::new();
+        let program = (*PROGRAM.get_or_init(|| self.digest_of_program()))?;
+        Some(digest_of(&(program, env!("CARGO_PKG_VERSION"), key)))
+    }
+
+    /// Its contents count, so that a copy on another machine can use the same entries. Only its first run reads them.
+    fn digest_of_program(&self) -> Option<Digest> {
+        // Linux does not know the path where /proc is not mounted.
+        let as_started = || std::env::args_os().next().map(PathBuf::from).filter(|path| path.is_absolute());
+        let path = std::env::current_exe().ok().or_else(as_started)?;
+        let metadata = path.metadata().ok()?;
+        let name = digest_of(&(path.as_os_str(), metadata.len(), metadata.modified().ok()?, metadata.created().ok()));
+        self.read(name).and_then(|known| Some(Digest::from_le_bytes(known.try_into().ok()?))).or_else(|| {
+            let found = digest(&fs::read(&path).ok()?);
+            _ = self.write(name, &found.to_le_bytes());
+            Some(found)
+        })
     }
 
     pub(crate) fn get(&self, key: &[u8]) -> Option<Vec<u8>> {
-        let (name, path) = self.locate(key);
+        match &self.memory {
+            Some(memory) => memory.lock().unwrap_or_else(PoisonError::into_inner).get(key).cloned(),
+            None => self.read(self.name(key)?),
+        }
+    }
+
+    pub(crate) fn put(&self, key: &[u8], bytes: &[u8]) {
+        match &self.memory {
+            Some(memory) => _ = memory.lock().unwrap_or_else(PoisonError::into_inner).insert(key.into(), bytes.into()),
+            None => _ = self.name(key).map(|name| self.write(name, bytes)),
+        }
+    }
+
+    fn read(&self, name: Digest) -> Option<Vec<u8>> {
+        let path = self.path(name);
         let file = File::open(&path).ok()?;
         let metadata = file.metadata().ok().filter(|metadata| metadata.len() <= MAX_BYTES)?;
         let mut bytes = vec![0; metadata.len() as usize];
@@ -74,17 +119,12 @@ impl Cache {
         (checksum == (digest(&bytes) ^ name).to_le_bytes()).then_some(bytes)
     }
 
-    pub(crate) fn put(&self, key: &[u8], bytes: &[u8]) {
-        _ = self.try_put(key, bytes);
-    }
-
-    fn try_put(&self, key: &[u8], bytes: &[u8]) -> io::Result<()> {
-        let ((name, path), checksum) = (self.locate(key), digest(bytes));
-        let shard = self.shard(name);
+    fn write(&self, name: Digest, bytes: &[u8]) -> io::Result<()> {
+        let (shard, checksum) = (self.shard(name), digest(bytes));
         let create = || tempfile::Builder::new().prefix(PARTIAL_PREFIX).tempfile_in(&shard);
         let mut file = create().or_else(|_| fs::create_dir_all(&shard).and_then(|()| create()))?;
         file.write_all(&[bytes, &(checksum ^ name).to_le_bytes()].concat())?;
-        file.persist(path)?;
+        file.persist(self.path(name))?;
         // Looking through a shard takes time, so it is done about once for every 64 blocks written to it.
         if (checksum ^ name >> 64) as u64 % 64 <= bytes.len() as u64 / BLOCK {
             trim(&shard, MAX_BYTES / SHARDS as u64)?;
@@ -147,7 +187,7 @@ mod tests {
         let cache = Cache::at(dir.path());
         cache.put(b"key", b"value");
         assert_eq!(cache.get(b"key").unwrap(), b"value");
-        let path = cache.locate(b"key").1;
+        let path = cache.path(cache.name(b"key").unwrap());
         let whole = fs::read(&path).unwrap();
         for at in 0..whole.len() {
             for damaged in [whole[..at].to_vec(), [&whole[..at], &[!whole[at]], &whole[at + 1..]].concat()] {
@@ -162,7 +202,7 @@ mod tests {
         let dir = tempfile::tempdir().unwrap();
         let cache = Cache::at(dir.path());
         cache.put(b"key", b"value");
-        let other = cache.locate(b"key").1.with_file_name("notes.txt");
+        let other = cache.path(cache.name(b"key").unwrap()).with_file_name("notes.txt");
         fs::write(&other, "mine").unwrap();
         cache.clean().unwrap();
         assert!(cache.get(b"key").is_none() && other.exists());

@@ -1,11 +1,12 @@
 //! Checking for a verdict alone, which keeps nothing of a package once it is done.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use gander_modules::{Config, DirectoryCache, Error};
+use gander_modules::{Config, DirectoryCache, Error, Graph, Unchecked};
 
 use crate::engine::{Effort, Engine};
-use crate::{Cache, Diagnostic, Fault, Targets, targets};
+use crate::{Cache, Diagnostic, Fault, Targets, repository};
 
 /// How [`check`] goes about its work.
 #[derive(Clone, Default)]
@@ -27,6 +28,8 @@ pub struct Verdict {
     pub diagnostics: Vec<Diagnostic>,
     /// Packages that are unchecked, because gander itself failed.
     pub faults: Vec<Fault>,
+    /// In a run over several modules, those that could not be checked.
+    pub unchecked: Vec<Unchecked>,
     /// Remarks that are no errors.
     pub warnings: Vec<String>,
     /// How many packages the verdict covers, with dependencies outside `GOROOT` and without test variants.
@@ -36,11 +39,17 @@ pub struct Verdict {
 }
 
 /// Checks the packages that `patterns` name, as `go build` and compiling their tests would.
+///
+/// No patterns stand for every module in and below [`Config::dir`]. A directory is checked in its own module, and a
+/// file stands for the package that holds it.
 pub fn check(config: &Config, patterns: &[impl AsRef<str>], options: &Options) -> Result<Verdict, Error> {
-    with_remembered_directories(config, options.cache.as_ref(), |config| match &options.targets {
-        Some(targets) => targets::check(config, patterns, targets, options),
-        None => verdict_of(Engine::load(config, patterns)?, options),
-    })
+    with_remembered_directories(config, options.cache.as_ref(), |config| repository::check(config, patterns, options))
+}
+
+/// Counts the packages of several graphs together.
+pub(crate) fn overall<'g>(progress: Progress, graphs: impl IntoIterator<Item = &'g Arc<Graph>>) -> Progress {
+    let (done, total) = (AtomicUsize::new(0), graphs.into_iter().map(|graph| graph.dependency_order().len()).sum());
+    Arc::new(move |_, _| progress(done.fetch_add(1, Ordering::Relaxed) + 1, total))
 }
 
 pub(crate) fn verdict_of(engine: Engine, options: &Options) -> Result<Verdict, Error> {

@@ -26,6 +26,7 @@ mod diagnostic;
 mod engine;
 pub mod flow;
 mod program;
+mod repository;
 mod session;
 mod targets;
 mod text;
@@ -35,8 +36,10 @@ pub use check::{Options, Verdict, check, with_remembered_directories};
 pub use diagnostic::{Diagnostic, Fault, Help, Location, Note, Position, SourceFile};
 pub use engine::Effort;
 pub use gander_constant::{Kind as ValueKind, Value};
-pub use gander_modules as modules;
-pub use gander_modules::{Config, Error, GoFlags, LeftOut, Module, Port, Reason, Target, Toolchain};
+pub use gander_modules::{
+    Config, Error, GoFlags, Home, LeftOut, Module, Port, Reason, Target, Toolchain, Unchecked, constraint, go_files,
+    home,
+};
 pub use gander_syntax::ast::{BinaryOp, BranchKind, ChanDir, LiteralKind, UnaryOp};
 pub use gander_syntax::{Constraint, Span, Token, TokenKind, is_identifier};
 pub use gander_types::facts::{Category, SelectionKind};

@@ -9,10 +9,10 @@ use std::str::FromStr;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use gander_modules::{Config, Error, Graph, Reason, Target, Variant};
+use gander_modules::{Config, Error, Graph, Reason, Request, Target, Toolchain, Variant};
 use rustc_hash::FxHashMap;
 
-use crate::check::{Progress, verdict_of};
+use crate::check::{overall, verdict_of};
 use crate::engine::{Engine, Platforms, Texts};
 use crate::{Options, Verdict};
 
@@ -43,8 +43,7 @@ impl FromStr for Targets {
 }
 
 impl Targets {
-    fn among(&self, config: &Config) -> Result<BTreeSet<Target>, Error> {
-        let toolchain = gander_modules::toolchain(config)?;
+    fn among(&self, toolchain: &Toolchain) -> Result<BTreeSet<Target>, Error> {
         let ports = toolchain.ports().filter(|port| port.is_first_class || *self != Targets::FirstClass);
         let mut known: BTreeSet<_> = ports.map(|port| port.target.clone()).collect();
         if let Targets::These(targets) = self {
@@ -71,37 +70,44 @@ struct Merger {
     checked: usize,
 }
 
-pub(crate) fn check(
-    config: &Config,
-    patterns: &[impl AsRef<str>],
-    targets: &Targets,
-    options: &Options,
-) -> Result<Verdict, Error> {
-    let targets = Vec::from_iter(targets.among(config)?);
-    let load = |target: &Target| {
-        gander_modules::load(&Config { target: Some(target.clone()), ..config.clone() }, patterns).map(Arc::new)
-    };
-    let host = load(&Target::host());
-    let (mut merger, mut graphs, mut first_error) = (Merger::default(), Vec::new(), None);
-    for target in &targets {
-        match if *target == Target::host() { host.clone() } else { load(target) } {
-            Ok(graph) => graphs.push(graph),
-            Err(error) if error.is_empty_match() => {
-                merger.warn(target, format!("nothing was checked: {error}"));
-                first_error.get_or_insert(error);
+/// One request, loaded for each platform.
+pub(crate) struct PerTarget {
+    /// Of the platforms on which it matches a package.
+    pub graphs: Vec<Arc<Graph>>,
+    unmatched: Vec<(Target, Error)>,
+    host: Option<Arc<Graph>>,
+}
+
+impl PerTarget {
+    pub fn load(request: &Request, targets: &Targets) -> Result<Self, Error> {
+        let toolchain = request.toolchain()?;
+        let load = |target: &Target| request.load_for(target).map(Arc::new);
+        let (targets, host) = (targets.among(&toolchain)?, load(toolchain.host()));
+        let (mut graphs, mut unmatched) = (Vec::new(), Vec::new());
+        for target in targets {
+            match if target == *toolchain.host() { host.clone() } else { load(&target) } {
+                Ok(graph) => graphs.push(graph),
+                Err(error) if error.is_empty_match() => unmatched.push((target, error)),
+                Err(error) => return Err(error),
             }
-            Err(error) => return Err(error),
+        }
+        if graphs.is_empty() {
+            Err(unmatched.swap_remove(0).1)
+        } else {
+            Ok(Self { graphs, unmatched, host: host.ok() })
         }
     }
-    if let Some(error) = first_error.filter(|_| graphs.is_empty()) {
-        return Err(error);
+
+    pub fn check(self, config: &Config, options: &Options) -> Result<Verdict, Error> {
+        let mut merger = Merger::default();
+        self.unmatched.iter().for_each(|(target, error)| merger.warn(target, format!("nothing was checked: {error}")));
+        for (graph, verdict) in self.graphs.iter().zip(verdicts(&self.graphs, config, options)) {
+            let mut verdict = verdict?;
+            verdict.warnings.extend(cgo_left_out(graph, self.host.as_deref()));
+            merger.add(graph.target(), graph, verdict);
+        }
+        Ok(merger.finish(self.graphs.len() + self.unmatched.len()))
     }
-    for (graph, verdict) in graphs.iter().zip(verdicts(&graphs, config, options)) {
-        let mut verdict = verdict?;
-        verdict.warnings.extend(cgo_left_out(graph, host.as_deref().ok()));
-        merger.add(graph.target(), graph, verdict);
-    }
-    Ok(merger.finish(targets.len()))
 }
 
 /// The first platform goes alone, so that the others can learn from it. What is left for each of those is mostly
@@ -127,12 +133,6 @@ fn verdicts(graphs: &[Arc<Graph>], config: &Config, options: &Options) -> Vec<Re
         check_all();
     });
     verdicts.into_iter().filter_map(OnceLock::into_inner).collect()
-}
-
-/// Counts the packages of all platforms together.
-fn overall(progress: Progress, graphs: &[Arc<Graph>]) -> Progress {
-    let (done, total) = (AtomicUsize::new(0), graphs.iter().map(|graph| graph.dependency_order().len()).sum());
-    Arc::new(move |_, _| progress(done.fetch_add(1, Ordering::Relaxed) + 1, total))
 }
 
 /// Names the matched packages that have files for cgo, if that is off. A wildcard passes over those

@@ -12,7 +12,6 @@ use gander::{Category, Config, File, Object, Package, Program, SelectionKind, Sp
 use serde_json::json;
 
 use super::{conclude, keep, kind_name, write_json};
-use crate::arguments::Patterns;
 use crate::report::escape;
 
 #[derive(clap::Args)]
@@ -20,13 +19,14 @@ pub struct Facts {
     /// The output is JSON in any case
     #[arg(long, hide = true)]
     json: bool,
-    #[command(flatten)]
-    packages: Patterns,
+    /// Packages, as for the go command, or Go files of one directory
+    #[arg(value_name = "PATTERN", default_value = "./...")]
+    patterns: Vec<String>,
 }
 
 impl Facts {
     pub fn run(self, config: &Config, out: &mut dyn Write) -> Result<ExitCode> {
-        let program = keep(Program::load(config, &self.packages.patterns)?);
+        let program = keep(Program::load(config, &self.patterns)?);
         let mut writer = Writer::default();
         for file in program.files() {
             out.write_all(writer.file(file))?;

@@ -54,7 +54,7 @@ fn keep(program: Program) -> &'static Program {
 }
 
 fn read(config: &Config, path: &Path) -> Result<Vec<u8>> {
-    Ok(gander::modules::read(&Config { download: false, ..config.clone() }, path)?)
+    Ok(Config { download: false, ..config.clone() }.read(path)?)
 }
 
 /// Any file at all, with its syntax only.

@@ -39,10 +39,8 @@ pub struct Report<'a> {
 }
 
 impl Report<'_> {
-    /// A reader that stops early is no failure, so that the exit status still gives the verdict.
     pub fn print(&self, format: Format) -> io::Result<()> {
-        let out = &mut BufWriter::new(io::stdout().lock());
-        let written = match format {
+        let written = to_standard_output(|out| match format {
             Format::Terminal => terminal::write(self, out),
             Format::Go => {
                 self.verdict.diagnostics.iter().try_for_each(|error| writeln!(out, "{}", as_go_prints(error)))
@@ -50,11 +48,22 @@ impl Report<'_> {
             Format::Json => json::write(self, out),
             Format::Github => github::write(self, out),
             Format::Sarif => sarif::write(self, out),
-        };
-        let written = written.and_then(|()| out.flush());
-        self.verdict.faults.iter().for_each(|fault| remark(format_args!("{}", unchecked(fault))));
-        written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+        });
+        omissions(self.verdict).for_each(|omission| remark(format_args!("{omission}")));
+        written
     }
+}
+
+/// A reader that stops early is no failure, so that the exit status still gives the verdict.
+pub fn to_standard_output(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let out = &mut BufWriter::new(io::stdout().lock());
+    let written = write(out).and_then(|()| out.flush());
+    written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+}
+
+/// A sentence for each module and package that was left unchecked.
+fn omissions(verdict: &Verdict) -> impl Iterator<Item = String> {
+    verdict.unchecked.iter().map(ToString::to_string).chain(verdict.faults.iter().map(unchecked))
 }
 
 fn as_go_prints(error: &Diagnostic) -> String {

@@ -4,32 +4,34 @@
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
-use std::path::{MAIN_SEPARATOR, Path};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
-use gander::{Code, Diagnostic, Location, Verdict};
+use gander::{Code, Diagnostic, Location};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::region::{self, Points, Root};
-use super::{Report, escape, prose, related, unchecked};
+use super::{Report, escape, omissions, prose, related};
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const ROOT_ID: &str = "SRCROOT";
 const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let mut places = Places { root: Root::of_repository(), points: Points::default() };
-    let Verdict { diagnostics, faults, .. } = report.verdict;
+    let mut places =
+        Places { root: Root::of_repository(), points: Points::default(), project: project_file(report.dir) };
+    let diagnostics = &report.verdict.diagnostics;
     let codes: BTreeSet<_> = diagnostics.iter().map(|error| error.code).collect();
-    let notices = faults.iter().map(|fault| json!({"level": "error", "message": message(&unchecked(fault))}));
+    let notices =
+        Vec::from_iter(omissions(report.verdict).map(|text| json!({"level": "error", "message": message(&text)})));
     let driver = json!({
         "name": "gander",
         "version": env!("CARGO_PKG_VERSION"),
         "rules": codes.into_iter().map(rule).collect::<Value>(),
     });
     let invocation = json!({
-        "executionSuccessful": faults.is_empty(),
-        "toolExecutionNotifications": notices.collect::<Value>(),
+        "executionSuccessful": notices.is_empty(),
+        "toolExecutionNotifications": notices,
     });
     let mut log = json!({
         "$schema": SCHEMA,
@@ -51,6 +53,7 @@ fn rule(code: Code) -> Value {
     json!({
         "id": code.name(),
         "shortDescription": {"text": explanation.summary},
+        "fullDescription": {"text": explanation.text.split("\n\n").next()},
         "help": {"text": explanation.text, "markdown": explanation.text},
     })
 }
@@ -60,11 +63,15 @@ fn result(error: &Diagnostic, places: &mut Places) -> Value {
         .enumerate()
         .map(|(id, (at, text))| json!({"id": id, "physicalLocation": places.physical(at), "message": message(&text)}))
         .collect();
+    let place = match &error.location {
+        Some(location) => places.physical(location),
+        None => places.file(&places.project),
+    };
     json!({
         "ruleId": error.code.name(),
         "level": "error",
         "message": message(&prose(error)),
-        "locations": error.location.iter().map(|at| json!({"physicalLocation": places.physical(at)})).collect::<Value>(),
+        "locations": [{"physicalLocation": place}],
         "relatedLocations": related,
     })
 }
@@ -79,15 +86,29 @@ fn message(text: &str) -> Value {
 struct Places {
     root: Root,
     points: Points,
+    /// Stands in where no file is to blame, because GitHub refuses a whole log in which one result has no location.
+    project: PathBuf,
+}
+
+/// The nearest go.mod or go.work, or else the directory itself.
+fn project_file(dir: &Path) -> PathBuf {
+    let dir = Root::new(dir).0;
+    let mut candidates = dir.ancestors().flat_map(|dir| ["go.mod", "go.work"].map(|name| dir.join(name)));
+    candidates.find(|file| file.is_file()).unwrap_or_else(|| dir.clone())
 }
 
 impl Places {
-    fn physical(&mut self, location: &Location) -> Value {
-        let path = self.root.shorten(&location.file.path);
+    fn file(&self, path: &Path) -> Value {
+        let path = Some(self.root.shorten(path)).filter(|path| !path.as_os_str().is_empty()).unwrap_or(".".into());
         let mut place = json!({"artifactLocation": {"uri": uri(&path)}});
         if path.is_relative() {
             place["artifactLocation"]["uriBaseId"] = ROOT_ID.into();
         }
+        place
+    }
+
+    fn physical(&mut self, location: &Location) -> Value {
+        let mut place = self.file(&location.file.path);
         if !region::is_whole_file(location) {
             let [start, end] = self.points.of(&location.file, location.marked().range());
             place["region"] = json!({

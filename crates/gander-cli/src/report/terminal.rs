@@ -66,8 +66,12 @@ fn excerpt(location: &Location, kind: AnnotationKind, root: &Root) -> Vec<Elemen
 
 /// The line before, within and after the span, without the parts that are far from its start.
 fn split_line(location: &Location) -> [String; 3] {
-    let (text, span) = (&location.file.text, location.marked().range());
+    let (text, mut span) = (&location.file.text, location.marked().range());
     let line_start = span.start + 1 - location.column as usize;
+    // A line break starts at its carriage return.
+    if text[..span.start].ends_with(b"\r") && text[span.start..].starts_with(b"\n") {
+        span.start -= 1;
+    }
     let starts_char = |&at: &usize| text.get(at).is_none_or(|&byte| !continues_char(byte));
     let from = (line_start.max(span.start.saturating_sub(REACH))..span.start).find(starts_char).unwrap_or(span.start);
     let limit = text.len().min(span.start + REACH);
@@ -83,7 +87,7 @@ fn split_line(location: &Location) -> [String; 3] {
 
 fn summary(report: &Report<'_>) -> String {
     let count = |number: usize, noun: &str| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
-    let Verdict { diagnostics, faults, packages, .. } = report.verdict;
+    let Verdict { diagnostics, faults, unchecked, packages, .. } = report.verdict;
     let locations = diagnostics.iter().filter_map(|error| error.location.as_ref());
     let files = locations.map(|location| &location.file.path).collect::<HashSet<_>>().len();
     let errors = match (diagnostics.len(), files) {
@@ -91,9 +95,10 @@ fn summary(report: &Report<'_>) -> String {
         (errors, 0) => count(errors, "error"),
         (errors, files) => format!("{} in {}", count(errors, "error"), count(files, "file")),
     };
-    let unchecked = match faults.len() {
-        0 => String::new(),
-        faults => format!(", but {} left unchecked", count(faults, "package")),
-    };
+    let omitted =
+        [(unchecked.len(), "module"), (faults.len(), "package")].into_iter().filter(|&(number, _)| number > 0);
+    let omitted: Vec<_> = omitted.map(|(number, noun)| count(number, noun)).collect();
+    let unchecked =
+        if omitted.is_empty() { String::new() } else { format!(", but {} left unchecked", omitted.join(" and ")) };
     format!("Checked {} in {} ms: {errors}{unchecked}.", count(*packages, "package"), report.elapsed.as_millis())
 }

@@ -92,3 +92,11 @@ fn prints_its_version_and_completions() {
         assert!(module.run(&format!("completions {shell}")).stdout.contains("no-tests"), "{shell}");
     }
 }
+
+#[test]
+fn a_closed_pipe_does_not_hide_that_a_package_cannot_be_listed() {
+    let module = Module::new(&[("p.go", "package p\nimport _ \"m/missing\"\n")]);
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    assert_eq!(module.command("list --json").stdout(writer).output().unwrap().status.code(), Some(1));
+}

@@ -4,6 +4,8 @@ mod check;
 mod formats;
 mod inspect;
 mod list;
+mod repositories;
+mod unusual_files;
 
 use std::fs;
 use std::process::Command;
@@ -32,6 +34,10 @@ impl Module {
         let path = self.0.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, text).unwrap();
+    }
+
+    fn path(&self, name: &str) -> std::path::PathBuf {
+        self.0.path().join(name)
     }
 
     fn command(&self, arguments: &str) -> Command {

@@ -64,7 +64,7 @@ impl Disk {
         let view = |module: &Path| {
             let nearest = module.ancestors().find(|dir| dir.join("go.work").is_file());
             let workspace = workspaces.entry(nearest.map(Path::to_owned)).or_insert_with(|| {
-                let (dir, members) = gander::modules::workspace(&config(nearest?))?;
+                let (dir, members) = config(nearest?).workspace()?;
                 Some((dir, BTreeSet::from_iter(members)))
             });
             let listing =

@@ -111,7 +111,7 @@ impl Workspace {
     }
 
     pub fn toolchain(&self, dir: &Path) -> Result<Toolchain> {
-        Ok(gander::modules::toolchain(&self.config(dir))?)
+        Ok(self.config(dir).toolchain()?)
     }
 
     /// Lets builds see a module file as it is now.

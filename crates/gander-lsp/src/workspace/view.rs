@@ -7,8 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use gander::modules::{constraint, flags, toolchain};
-use gander::{Config, Constraint, Error, Port, Session, Target, Toolchain};
+use gander::{Config, Constraint, Error, Port, Session, Target, Toolchain, constraint};
 
 use super::module_root;
 use crate::text::has_word;
@@ -52,7 +51,7 @@ impl View {
     pub fn session(&self, base: Config, members: &[&Path]) -> Result<Session, Error> {
         let mut config = Config { dir: self.dir.clone(), target: self.target.clone(), ..base };
         if !self.tags.is_empty() {
-            let given = flags(&config)?.tags;
+            let given = config.go_flags()?.tags;
             let given = given.iter().map(|tags| tags.replace(' ', ","));
             config.flags.tags = Some(given.chain(self.tags.clone()).collect::<Vec<_>>().join(","));
         }
@@ -70,7 +69,7 @@ impl View {
         let outside_go_work = || Config { env: vec![("GOWORK".into(), "off".into())], ..config.clone() };
         if self.extent == Extent::Loose {
             let mut config = outside_go_work();
-            let minor = toolchain(&config)?.version().minor();
+            let minor = config.toolchain()?.version().minor();
             config.overlay.push((self.dir.join("go.mod"), format!("module loose\ngo 1.{minor}\n").as_bytes().into()));
             return Ok(Session::new(config, &[pattern]));
         }

@@ -1,6 +1,7 @@
 //! Everything that a load takes from its surroundings: settings, toolchain and target.
 
 mod go_command;
+mod goflags;
 mod settings;
 mod target;
 mod toolchain;
@@ -10,8 +11,8 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 pub(crate) use settings::Settings;
-pub(crate) use target::Tags;
 pub use target::Target;
+pub(crate) use target::{Tags, is_set_by_go};
 pub use toolchain::{Port, Toolchain};
 
 use crate::source::Files;
@@ -19,8 +20,10 @@ use crate::{Config, Error, GoFlags, paths};
 
 /// The circumstances of one load.
 pub(crate) struct Build {
-    /// Absolute.
+    /// Where the go command would run. Absolute.
     pub dir: PathBuf,
+    /// Where the user stands, which is elsewhere if another module than theirs is loaded. Absolute.
+    pub user_dir: PathBuf,
     /// Those of the command line and of GOFLAGS together.
     pub flags: GoFlags,
     pub settings: Settings,
@@ -37,6 +40,7 @@ pub(crate) struct Build {
 }
 
 /// The file that governs the working directory.
+#[derive(PartialEq, Eq)]
 pub(crate) enum Root {
     /// The path of a go.work.
     Workspace(PathBuf),
@@ -46,12 +50,18 @@ pub(crate) enum Root {
 
 impl Build {
     pub fn new(config: &Config) -> Result<Self, Error> {
-        let dir = working_directory(&config.dir)?;
+        Self::at(config, None)
+    }
+
+    /// As go would run in the absolute `dir`, if there is one. The paths in `config` still start at its own.
+    pub fn at(config: &Config, dir: Option<&Path>) -> Result<Self, Error> {
+        let user_dir = working_directory(&config.dir)?;
+        let dir = dir.unwrap_or(&user_dir).to_owned();
         let mut settings = Settings::new(config, &dir);
         let installed = Toolchain::installed(&settings, &dir)?;
         settings.read_defaults(installed.root());
         let flags = config.flags.over(&settings.get("GOFLAGS"))?;
-        let files = Files::new(config, &dir, flags.overlay.as_deref())?;
+        let files = Files::new(config, &user_dir, flags.overlay.as_deref())?;
 
         let root = find_root(&settings, &files, &dir, installed.root())?;
         let root_file = root.as_ref().map(|root| match root {
@@ -61,12 +71,35 @@ impl Build {
         let root_text = root_file.and_then(|file| files.read_text(&file).ok()).unwrap_or_default();
         let toolchain = installed.select(&settings, &dir, &root_text)?;
         settings.read_defaults(toolchain.root());
+        toolchain.root().map_or(Ok(()), |goroot| goflags::check(&settings, goroot))?;
         // The modules of GOROOT are the standard library, wherever the user stands.
         let root = root.filter(|root| !matches!(root, Root::Module(dir) if toolchain.import_path_of(dir).is_some()));
 
         let tags = Tags::new(config.target.as_ref(), &settings, &flags, &toolchain)?;
         let (tests, lang, has_own_target) = (config.tests, config.lang, config.target.is_some());
-        Ok(Self { dir, flags, settings, toolchain, tags, files, root, tests, lang, has_own_target, scratch: None })
+        Ok(Self {
+            dir,
+            user_dir,
+            flags,
+            settings,
+            toolchain,
+            tags,
+            files,
+            root,
+            tests,
+            lang,
+            has_own_target,
+            scratch: None,
+        })
+    }
+
+    /// The profile that guides the compilation of the main package in `dir`, if there is one.
+    pub fn profile(&self, dir: &Path) -> Option<PathBuf> {
+        match goflags::value(&self.settings, "pgo").as_deref() {
+            None | Some("auto") => Some(dir.join("default.pgo")).filter(|file| self.files.kind(file).is_some()),
+            Some("off" | "") => None,
+            Some(file) => Some(paths::absolute(&self.dir, file)),
+        }
     }
 
     /// The file that serves as go.mod for the main module in `dir`.
@@ -90,7 +123,7 @@ impl Build {
 }
 
 /// Like go, prefers the shell's spelling of the current directory, which keeps symbolic links.
-fn working_directory(dir: &Path) -> Result<PathBuf, Error> {
+pub(crate) fn working_directory(dir: &Path) -> Result<PathBuf, Error> {
     let mut base = PathBuf::new();
     if !dir.is_absolute() {
         base = std::env::current_dir().map_err(|error| Error::unreadable(Path::new("."), &error))?;
@@ -103,7 +136,12 @@ fn working_directory(dir: &Path) -> Result<PathBuf, Error> {
     if dir.is_dir() { Ok(dir) } else { Err(Error::new(format!("{} is not a directory", dir.display()))) }
 }
 
-fn find_root(settings: &Settings, files: &Files, dir: &Path, goroot: Option<&Path>) -> Result<Option<Root>, Error> {
+pub(crate) fn find_root(
+    settings: &Settings,
+    files: &Files,
+    dir: &Path,
+    goroot: Option<&Path>,
+) -> Result<Option<Root>, Error> {
     if settings.get("GO111MODULE") == "off" {
         return Ok(None);
     }
@@ -115,12 +153,12 @@ fn find_root(settings: &Settings, files: &Files, dir: &Path, goroot: Option<&Pat
         file if Path::new(file).is_absolute() => Some(paths::absolute(dir, file)),
         _ => return Err(Error::new("invalid GOWORK: not an absolute path; unset it, or set it to off")),
     };
-    // A stray go.mod in the temporary directory would capture every experiment made there.
-    let module = || enclosing_module(files, dir).filter(|&module| module != std::env::temp_dir());
-    Ok(workspace.map(Root::Workspace).or_else(|| module().map(|dir| Root::Module(dir.into()))))
+    Ok(workspace.map(Root::Workspace).or_else(|| enclosing_module(files, dir).map(|dir| Root::Module(dir.into()))))
 }
 
 /// The nearest directory with a go.mod, from `dir` upwards.
 pub(crate) fn enclosing_module<'a>(files: &Files, dir: &'a Path) -> Option<&'a Path> {
-    dir.ancestors().find(|dir| files.is_file(&dir.join("go.mod")))
+    let nearest = dir.ancestors().find(|dir| files.is_file(&dir.join("go.mod")));
+    // A stray go.mod in the temporary directory would capture every experiment made there.
+    nearest.filter(|&module| module != std::env::temp_dir())
 }

@@ -17,7 +17,7 @@ pub struct Target {
 }
 
 impl Target {
-    /// The platform that this process runs on.
+    /// The platform that this process runs on. That of the go command is [`Toolchain::host`].
     pub fn host() -> Self {
         let goos = if consts::OS == "macos" { "darwin" } else { consts::OS };
         let goarch = match (consts::ARCH, cfg!(target_endian = "little")) {
@@ -64,6 +64,14 @@ fn is_known_arch(name: &str) -> bool {
         | "riscv64" | "s390" | "s390x" | "sparc" | "sparc64" | "wasm")
 }
 
+/// Whether a tag comes from the platform or the toolchain, as opposed to `-tags`.
+pub(crate) fn is_set_by_go(tag: &str) -> bool {
+    is_known_os(tag)
+        || is_known_arch(tag)
+        || matches!(tag, "unix" | "cgo" | "gc" | "gccgo" | "boringcrypto")
+        || tag.contains('.')
+}
+
 /// The satisfied build tags.
 ///
 /// See <https://pkg.go.dev/cmd/go#hdr-Build_constraints>.
@@ -79,7 +87,7 @@ impl Tags {
         if go.root().is_some() && !go.all_ports().iter().any(|port| port.target == target) {
             return Err(Error::unknown_target(&target));
         }
-        let cgo = (chosen.is_none() || target == Target::host()) && is_cgo_enabled(&target, settings, go);
+        let cgo = (chosen.is_none() || target == *go.host()) && is_cgo_enabled(&target, settings, go);
 
         let implied_os = match target.goos.as_str() {
             "android" => Some("linux"),
@@ -94,7 +102,13 @@ impl Tags {
         set.extend((1..=go.version().minor()).map(|minor| format!("go1.{minor}")));
         set.extend(experiments(&target, settings, go)?.iter().map(|name| format!("goexperiment.{name}")));
         set.extend(levels(&target.goarch, settings, go)?.iter().map(|level| format!("{}.{level}", target.goarch)));
+        set.extend(fips_tag(&set, settings, go)?);
         Ok(Self { target, cgo, set })
+    }
+
+    /// In no particular order.
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        self.set.iter().map(String::as_str)
     }
 
     pub fn is_set(&self, tag: &str) -> bool {
@@ -114,7 +128,7 @@ impl Tags {
 }
 
 fn default_target(settings: &Settings, go: &Toolchain) -> Target {
-    let host = Target::host();
+    let host = go.host().clone();
     let choose = |name, host| setting(name, settings, go).unwrap_or(host);
     Target { goos: choose("GOOS", host.goos), goarch: choose("GOARCH", host.goarch) }
 }
@@ -133,7 +147,7 @@ fn is_cgo_enabled(target: &Target, settings: &Settings, go: &Toolchain) -> bool 
     match setting("CGO_ENABLED", settings, go).as_deref() {
         Some("0") => false,
         Some("1") => true,
-        _ => *target == Target::host() && is_supported() && has_compiler(),
+        _ => target == go.host() && is_supported() && has_compiler(),
     }
 }
 
@@ -159,6 +173,29 @@ fn sanitizer(flags: &GoFlags, target: &Target, cgo: bool) -> Result<Option<&'sta
     } else {
         Ok(Some(name))
     }
+}
+
+/// The tag of the snapshot that GOFIPS140 selects, such as `fips140v1.0`. See <https://go.dev/doc/security/fips140>.
+fn fips_tag(tags: &FxHashSet<String>, settings: &Settings, go: &Toolchain) -> Result<Option<String>, Error> {
+    let chosen = setting("GOFIPS140", settings, go).filter(|chosen| chosen != "off" && go.version().is_at_least(24));
+    let (Some(chosen), Some(root)) = (chosen, go.root()) else { return Ok(None) };
+    if tags.contains("goexperiment.boringcrypto") {
+        return Err(Error::new("cannot use GOFIPS140 with GOEXPERIMENT=boringcrypto"));
+    }
+    if tags.contains("purego") && go.version().is_at_least(26) {
+        return Err(Error::new("cannot use GOFIPS140 with the purego build tag"));
+    }
+    if chosen == "latest" {
+        return Ok(None);
+    }
+    // A text file makes its name an alias of the version in it.
+    let file = |name: &str, extension: &str| paths::below(root, &format!("lib/fips140/{name}.{extension}"));
+    let alias = std::fs::read_to_string(file(&chosen, "txt"));
+    let version = alias.as_deref().map_or(chosen.as_str(), str::trim);
+    if chosen.contains(['/', '\\']) || !file(version, "zip").exists() {
+        return Err(Error::new(format!("unknown GOFIPS140 version {chosen:?}; correct or unset it")));
+    }
+    Ok(Some(format!("fips140{}", version.split('.').take(2).collect::<Vec<_>>().join("."))))
 }
 
 /// The experiments that are on, apart from the register ABI's, unless GOEXPERIMENT says otherwise.
@@ -193,7 +230,7 @@ fn experiments(target: &Target, settings: &Settings, go: &Toolchain) -> Result<F
     let declared = if changes.is_empty() { String::new() } else { go.source("internal/goexperiment/flags.go") };
     let is_declared = |name: &str| {
         declared.is_empty()
-            || declared.lines().any(|line| line.trim().to_lowercase().strip_suffix(" bool") == Some(name))
+            || declared.lines().any(|line| line.to_lowercase().split_whitespace().take(2).eq([name, "bool"]))
     };
     for change in changes.split(',').filter(|change| !change.is_empty()) {
         let (name, is_on) = change.strip_prefix("no").map_or((change, true), |name| (name, false));

@@ -23,6 +23,7 @@ pub struct Toolchain {
     library: Option<PathBuf>,
     name: String,
     version: GoVersion,
+    host: OnceLock<Target>,
     build_defaults: OnceLock<String>,
     ports: OnceLock<Vec<Port>>,
     runtime_packages: OnceLock<Vec<String>>,
@@ -46,6 +47,20 @@ impl Toolchain {
 
     pub fn version(&self) -> GoVersion {
         self.version
+    }
+
+    /// The platform that its go command runs on. That need not be gander's: Apple Silicon also runs an amd64 Go.
+    pub fn host(&self) -> &Target {
+        self.host.get_or_init(|| {
+            let own = Target::host();
+            let tools =
+                self.root.iter().flat_map(|root| fs::read_dir(root.join("pkg").join("tool"))).flatten().flatten();
+            let architecture = |tools: fs::DirEntry| {
+                Some(tools.file_name().to_str()?.strip_prefix(&own.goos)?.strip_prefix('_')?.to_owned())
+            };
+            let goarch = tools.filter_map(architecture).min_by_key(|goarch| (*goarch != own.goarch, goarch.clone()));
+            Target { goarch: goarch.unwrap_or(own.goarch), goos: own.goos }
+        })
     }
 
     /// Whether this release came after the newest one that gander knows.
@@ -83,7 +98,7 @@ impl Toolchain {
             Self::of_program(&program, settings, dir)?
         } else if setting.ends_with("path") {
             return Err(Error::new(format!("cannot find {name:?} in PATH; install it, or set GOTOOLCHAIN=auto")));
-        } else if let Some(root) = downloaded(settings, &name) {
+        } else if let Some(root) = downloaded(settings, &name, self.host()) {
             Self::at(root)?
         } else {
             Self::at(ask_for_root(&go_command::program(root), &name, settings, dir)?)?
@@ -126,7 +141,7 @@ impl Toolchain {
             let is_root = |dir: &&Path| dir.join("pkg").join("tool").is_dir();
             program.ancestors().skip(2).take(2).find(is_root).map(Path::to_path_buf)
         };
-        match root_above(program).or_else(|| root_above(&program.canonicalize().ok()?)) {
+        match root_above(program).or_else(|| root_above(&dunce::canonicalize(program).ok()?)) {
             Some(root) => Self::at(root),
             // A version manager's shim: only running it shows where it leads.
             None => Self::at(ask_for_root(program, "local", settings, dir)?),
@@ -153,8 +168,8 @@ impl Toolchain {
 
     fn new(root: Option<PathBuf>, name: String, version: GoVersion) -> Self {
         let library = root.as_ref().map(|root| root.join("src"));
-        let (build_defaults, ports, runtime_packages, debug_table) = Default::default();
-        Self { root, library, name, version, build_defaults, ports, runtime_packages, debug_table }
+        let (host, build_defaults, ports, runtime_packages, debug_table) = Default::default();
+        Self { root, library, name, version, host, build_defaults, ports, runtime_packages, debug_table }
     }
 
     /// Without an installation, there is nothing to be too old.
@@ -274,8 +289,7 @@ fn directive<'a>(text: &'a str, verb: &str) -> Option<&'a str> {
     Some(rest.split_once("//").map_or(rest, |(value, _)| value).trim())
 }
 
-fn downloaded(settings: &Settings, name: &str) -> Option<PathBuf> {
-    let Target { goos, goarch } = Target::host();
+fn downloaded(settings: &Settings, name: &str, Target { goos, goarch }: &Target) -> Option<PathBuf> {
     let (cache, version) = (settings.module_cache()?, format!("v0.0.1-{name}.{goos}-{goarch}"));
     let root = paths::below(&cache, &format!("golang.org/toolchain@{version}"));
     let unfinished = paths::below(&cache, &format!("cache/download/golang.org/toolchain/@v/{version}.partial"));

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::{GoFile, Graph, PackageId, Variant};
 use crate::memo::lock;
-use crate::{Digest, Error, Problem, ProblemKind, digest, paths};
+use crate::{Error, Problem, ProblemKind, paths};
 
 /// What cgo makes of a package.
 #[derive(Debug, Default)]
@@ -38,28 +38,6 @@ impl Graph {
         lock(&self.generated.0)[&id].clone()
     }
 
-    /// Stands for all that makes the go command run cgo again for a package: the sources in its directory,
-    /// in any language, and the settings.
-    pub fn cgo_digest(&self, id: PackageId) -> Option<Digest> {
-        const TOOLS: [&str; 9] =
-            ["CC", "CXX", "FC", "PKG_CONFIG", "PKG_CONFIG_PATH", "CPATH", "C_INCLUDE_PATH", "SDKROOT", "GOCACHE"];
-        let flags = ["C", "CPP", "CXX", "F", "LD"]
-            .map(|tool| ["", "_ALLOW", "_DISALLOW"].map(|suffix| format!("CGO_{tool}FLAGS{suffix}")));
-        let names = TOOLS.into_iter().chain(flags.as_flattened().iter().map(String::as_str));
-        let build = &self.build;
-        let mut inputs = format!("{:?} {:?} {:?}", build.tags.target, build.flags.tags, build.flags.sanitizers());
-        inputs += &format!(
-            "{:?} {:?}",
-            build.toolchain.version(),
-            Vec::from_iter(names.map(|name| build.settings.get(name)))
-        );
-        for source in build.files.directory(&self.package(id).dir).ok()?.sources.iter().filter(|source| !source.is_test)
-        {
-            inputs += &format!("{:?} {}", source.name, source.digest(&build.files)?);
-        }
-        Some(digest(inputs.as_bytes()))
-    }
-
     /// Does the work of [`Self::cgo`] for several packages in one run of the go command, which
     /// takes a tenth of a second at least. Packages that do not use cgo are passed over.
     pub fn prepare_cgo(&self, ids: &[PackageId]) {
@@ -80,7 +58,7 @@ impl Graph {
         }
     }
 
-    fn plain_with_cgo(&self, id: PackageId) -> Option<PackageId> {
+    pub(super) fn plain_with_cgo(&self, id: PackageId) -> Option<PackageId> {
         let package = self.package(id);
         package.uses_cgo.then_some(match package.variant {
             Variant::WithTests { plain } | Variant::Intermediate { plain, .. } => plain,
@@ -154,7 +132,7 @@ impl Graph {
         if message.starts_with("note: ") || message.starts_with("warning: ") {
             return None;
         }
-        let file = paths::absolute(self.dir(), file);
+        let file = paths::absolute(&self.build.dir, file);
         let text = self.read(&file).ok()?;
         let mut rows = text.split_inclusive(|&byte| byte == b'\n').map(<[u8]>::len);
         let start: usize = rows.by_ref().take(row.checked_sub(1)?).sum();

@@ -10,7 +10,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::select::{self, Chosen, Scrutiny, Selection};
 use super::table::Slot;
-use super::{Embed, GoFile, ImportTarget, Imports, Package, TestFunction, Variant, embed};
+use super::{Embed, GoFile, ImportTarget, Imports, Package, TestFunction, Variant, embed, profile};
 use crate::environment::Build;
 use crate::module::DEFAULT_GO;
 use crate::paths::{self, quoted};
@@ -94,6 +94,9 @@ impl Drafter<'_> {
         problems.append(&mut selection.problems);
         if !self.slot.is_trusted {
             problems.extend(select::check_file_names(&directory, &plain.package.embeds));
+        }
+        if selection.name == "main" && self.role != Role::Dependency && !self.slot.location.is_std {
+            problems.extend(self.build.profile(dir).and_then(|path| profile::check(files, &path)));
         }
         problems.extend(self.unbuildable(&selection, &directory, problems.is_empty()));
 
@@ -304,6 +307,9 @@ impl Drafter<'_> {
                         "wrong signature for {name}, must be: func {name}({} *testing.{parameter})",
                         parameter.to_ascii_lowercase()
                     ),
+                    Signature::Generic if parameter == 'E' => {
+                        format!("cannot use generic function {name} without instantiation, so go test cannot run it")
+                    }
                     Signature::Generic => {
                         format!("wrong signature for {name}, test functions cannot have type parameters")
                     }

@@ -9,6 +9,9 @@ use crate::environment::Build;
 use crate::paths;
 use crate::source::{Entry, EntryKind, Files};
 
+/// The compiler refuses a larger file.
+const MAX_SIZE: u64 = 2_000_000_000;
+
 /// The files, relative to `dir` and sorted, or what is wrong with the pattern.
 pub(super) fn resolve(build: &Build, dir: &Path, pattern: &str) -> Result<Vec<String>, String> {
     let (glob, takes_hidden) = pattern.strip_prefix("all:").map_or((pattern, false), |glob| (glob, true));
@@ -49,7 +52,7 @@ impl Search<'_> {
                 (objection, _) if !rest.is_empty() => self.descend(&path, rest, objection)?,
                 (Some(why), EntryKind::Directory) => return Err(format!("cannot embed directory {path}: {why}")),
                 (Some(why), _) => return Err(format!("cannot embed file {path}: {why}")),
-                (None, EntryKind::File) => self.found.push(path),
+                (None, EntryKind::File) => self.add_file(path)?,
                 (None, EntryKind::Directory) => {
                     let before = self.found.len();
                     self.add_tree(&path)?;
@@ -59,6 +62,15 @@ impl Search<'_> {
                 }
                 (None, _) => return Err(format!("cannot embed irregular file {path}")),
             }
+        }
+        Ok(())
+    }
+
+    fn add_file(&mut self, path: String) -> Result<(), String> {
+        match self.files.size(&paths::below(self.dir, &path)) {
+            Ok(..=MAX_SIZE) => self.found.push(path),
+            Ok(size) => return Err(format!("embed {path}: file too large ({size} bytes > {MAX_SIZE} bytes)")),
+            Err(error) => return Err(format!("embed {path}: {error}")),
         }
         Ok(())
     }
@@ -75,7 +87,7 @@ impl Search<'_> {
             match (kind, is_embeddable(&name)) {
                 _ if is_hidden && !self.takes_hidden => {}
                 (EntryKind::Directory, true) => self.add_tree(&path)?,
-                (EntryKind::File, true) => self.found.push(path),
+                (EntryKind::File, true) => self.add_file(path)?,
                 (EntryKind::Directory, false) | (_, true) => {}
                 (_, false) if is_hidden || self.release < 25 => {}
                 (_, false) => return Err(format!("cannot embed file {path}: invalid name {name}")),

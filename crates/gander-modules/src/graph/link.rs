@@ -18,7 +18,13 @@ use crate::{Problem, ProblemKind};
 /// Moves the drafts into `table`. Returns the roots with their tests, and all packages in
 /// dependency order.
 pub(super) fn link(table: &Table, mut drafts: Drafts, roots: &[PackageId]) -> (Vec<PackageId>, Vec<PackageId>) {
-    let mut sorter = Sorter { table, drafts: &mut drafts, heights: vec![UNSEEN; table.len()], order: Vec::new() };
+    let mut sorter = Sorter {
+        table,
+        drafts: &mut drafts,
+        heights: vec![UNSEEN; table.len()],
+        depths: vec![0; table.len()],
+        order: Vec::new(),
+    };
     for &root in roots {
         sorter.visit(root);
     }
@@ -63,6 +69,8 @@ struct Sorter<'a> {
     drafts: &'a mut Drafts,
     /// By id: one more than the greatest height among the package's imports.
     heights: Vec<u32>,
+    /// By id: where an open package is on the stack.
+    depths: Vec<usize>,
     order: Vec<PackageId>,
 }
 
@@ -75,7 +83,7 @@ impl Sorter<'_> {
             let imports = &self.drafts[&id].plain.package.imports;
             match imports.targets.get(index) {
                 Some(&ImportTarget::Package(imported)) if self.heights[imported.index()] == OPEN => {
-                    let cycle = stack.iter().map(|&(id, _)| id).skip_while(|&id| id != imported).chain([imported]);
+                    let cycle = stack[self.depths[imported.index()]..].iter().map(|&(id, _)| id).chain([imported]);
                     let problem = cycle_problem(self.table, "import cycle not allowed", cycle);
                     self.drafts.entry(id).and_modify(|draft| draft.plain.fail_import(index, problem));
                 }
@@ -94,13 +102,20 @@ impl Sorter<'_> {
     fn open(&mut self, id: PackageId, stack: &mut Vec<(PackageId, usize)>) {
         if self.heights[id.index()] == UNSEEN && self.drafts.contains_key(&id) {
             self.heights[id.index()] = OPEN;
+            self.depths[id.index()] = stack.len();
             stack.push((id, 0));
         }
     }
 }
 
-fn cycle_problem(table: &Table, title: &str, cycle: impl Iterator<Item = PackageId>) -> Problem {
-    let paths: Vec<_> = cycle.map(|id| &*table.slot(id).import_path).collect();
+/// Of a longer cycle only the ends are shown: N overlapping cycles would otherwise take N² words.
+const LONGEST_CYCLE_SHOWN: usize = 24;
+
+fn cycle_problem(table: &Table, title: &str, mut cycle: impl DoubleEndedIterator<Item = PackageId>) -> Problem {
+    let path = |id| &*table.slot(id).import_path;
+    let mut paths: Vec<_> = cycle.by_ref().take(LONGEST_CYCLE_SHOWN / 2).map(path).collect();
+    let end: Vec<_> = cycle.by_ref().rev().take(LONGEST_CYCLE_SHOWN / 2).map(path).collect();
+    paths.extend(cycle.next().map(|_| "...").into_iter().chain(end.into_iter().rev()));
     Problem::new(ProblemKind::Import, format!("{title}: {}", paths.join(" imports ")))
 }
 
@@ -151,7 +166,7 @@ impl<'a> TestLinker<'a> {
                 imports.targets[index] = target;
             } else if let Some(imported) = imports.targets[index].package().filter(|&id| self.search(id)) {
                 let route = std::iter::successors(Some(imported), |id| self.routes.get(id).copied().flatten());
-                let cycle = [self.tested].into_iter().chain(route);
+                let cycle = Vec::from_iter([self.tested].into_iter().chain(route)).into_iter();
                 part.fail_import(index, cycle_problem(self.table, "import cycle not allowed in test", cycle));
             }
         }

@@ -12,16 +12,18 @@
 //! at once.
 
 mod cgo;
+mod cgo_key;
 mod draft;
 mod embed;
 mod importing;
 mod link;
 mod package;
-mod patterns;
-mod select;
+pub(crate) mod patterns;
+mod profile;
+pub(crate) mod select;
 mod table;
 mod traversal;
-mod wildcard;
+pub(crate) mod wildcard;
 
 use std::io;
 use std::path::Path;
@@ -37,6 +39,7 @@ use crate::environment::Build;
 use crate::error::Stop;
 use crate::module::{Failure, Modules};
 use crate::{Digest, Error, Problem, ProblemKind, Target, Toolchain};
+use patterns::Patterns;
 use table::Table;
 
 /// The result of [`load`](crate::load). All of its methods may be called from any thread.
@@ -44,6 +47,7 @@ pub struct Graph {
     build: Build,
     loaded: Loaded,
     generated: cgo::Outputs,
+    cgo_keys: cgo_key::CgoKeys,
 }
 
 /// The outcome of one attempt to load.
@@ -61,7 +65,7 @@ pub(crate) struct Loaded {
     pub not_downloaded: Option<String>,
 }
 
-pub(crate) fn load(build: &Build, patterns: &[&str]) -> Result<Loaded, Error> {
+pub(crate) fn load(build: &Build, patterns: &Patterns) -> Result<Loaded, Error> {
     // On one of rayon's threads, the parallel steps start and end without waking this one.
     match rayon::scope(|_| try_load(build, patterns)) {
         Ok(loaded) => Ok(loaded),
@@ -74,7 +78,7 @@ pub(crate) fn load(build: &Build, patterns: &[&str]) -> Result<Loaded, Error> {
     }
 }
 
-fn try_load(build: &Build, patterns: &[&str]) -> Result<Loaded, Stop> {
+fn try_load(build: &Build, patterns: &Patterns) -> Result<Loaded, Stop> {
     let modules = Modules::new(build)?;
     let patterns::Matches { roots, mut problems, warnings } = patterns::expand(build, &modules, patterns)?;
     let traversed = traversal::traverse(build, &modules, roots)?;
@@ -117,7 +121,7 @@ impl Loaded {
 
 impl Graph {
     pub(crate) fn new(build: Build, loaded: Loaded) -> Self {
-        Self { build, loaded, generated: cgo::Outputs::default() }
+        Self { build, loaded, generated: cgo::Outputs::default(), cgo_keys: cgo_key::CgoKeys::default() }
     }
 
     /// The matched packages in the order of the patterns, each followed by its variants
@@ -222,7 +226,7 @@ impl Graph {
 
     /// The absolute form of [`Config::dir`](crate::Config::dir).
     pub fn dir(&self) -> &Path {
-        &self.build.dir
+        &self.build.user_dir
     }
 
     /// The contents of the file at an absolute path, as the overlay has them.

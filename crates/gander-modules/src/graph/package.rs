@@ -130,7 +130,7 @@ impl ImportTarget {
 }
 
 /// A `//go:embed` pattern and what it matches.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Embed {
     /// Without quotes, but with any `all:`.
     pub pattern: Box<str>,

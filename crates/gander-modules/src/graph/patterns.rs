@@ -3,6 +3,7 @@
 //! See <https://pkg.go.dev/cmd/go#hdr-Package_lists_and_patterns>.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -14,7 +15,25 @@ use crate::environment::{Build, enclosing_module};
 use crate::error::Stop;
 use crate::module::{Failure, Location, Modules};
 use crate::paths::{self, quoted};
-use crate::{Error, Problem};
+use crate::source::Files;
+use crate::{Error, Module, Problem};
+
+/// What a load is asked for.
+#[derive(Clone, Default)]
+pub(crate) struct Patterns {
+    /// As go takes them.
+    pub written: Vec<String>,
+    /// Those that stand for a named file's package or for a whole module. It is no mistake if one matches nothing.
+    pub implied: Vec<String>,
+    /// Directories that wildcards pass over, besides those that go's do.
+    pub skipped: Arc<FxHashSet<PathBuf>>,
+}
+
+impl Patterns {
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        self.written.iter().chain(&self.implied).map(String::as_str)
+    }
+}
 
 /// A package that a pattern names.
 pub(super) struct Root {
@@ -32,22 +51,27 @@ pub(super) struct Matches {
     pub warnings: Vec<String>,
 }
 
-pub(super) fn expand(build: &Build, modules: &Modules<'_>, patterns: &[&str]) -> Result<Matches, Stop> {
-    let expander = Expander { build, modules };
-    if patterns.iter().any(|pattern| expander.is_file_name(pattern)) {
-        return Ok(Matches { roots: vec![expander.named_files(patterns)?], ..Matches::default() });
+pub(super) fn expand(build: &Build, modules: &Modules<'_>, patterns: &Patterns) -> Result<Matches, Stop> {
+    let expander = Expander { build, modules, skipped: &patterns.skipped };
+    if patterns.written.iter().any(|pattern| is_file_name(&build.files, &build.dir, pattern)) {
+        return Ok(Matches { roots: vec![expander.named_files(&patterns.written)?], ..Matches::default() });
     }
     let mut matches = Matches::default();
-    for &pattern in if patterns.is_empty() { &["."] } else { patterns } {
+    let unmatched = |pattern| format!("{} matched no packages", quoted(pattern));
+    for (index, pattern) in patterns.iter().enumerate() {
+        let is_written = index < patterns.written.len();
         let (import_paths, is_literal) = expander.import_paths(pattern)?;
-        if import_paths.is_empty() {
-            matches.warnings.push(format!("{} matched no packages", quoted(pattern)));
+        let is_literal = is_literal && is_written;
+        if import_paths.is_empty() && is_written {
+            matches.warnings.push(unmatched(pattern));
         }
         let locations: Vec<_> = import_paths.par_iter().map(|path| modules.resolve(path)).collect();
         for (import_path, location) in import_paths.into_iter().zip(locations) {
             match location {
                 Ok(location) => matches.roots.push(Root { import_path, location, named_files: None, is_literal }),
-                Err(Failure::Refused(problem)) => matches.problems.push(problem),
+                Err(failure @ (Failure::Refused(_) | Failure::MissingSum { .. })) => {
+                    matches.problems.push(failure.into_problem())
+                }
                 Err(missing @ Failure::NotFound(_)) if !is_literal => matches.problems.push(missing.into_problem()),
                 Err(failure) => return Err(failure.into()),
             }
@@ -55,7 +79,11 @@ pub(super) fn expand(build: &Build, modules: &Modules<'_>, patterns: &[&str]) ->
     }
     if matches.roots.is_empty() && matches.problems.is_empty() {
         let hint = "check the spelling, the build tags and the platform";
-        return Err(Error::empty_match(format!("{}; {hint}", matches.warnings.join(", "))).into());
+        return Err(Error::empty_match(format!(
+            "{}; {hint}",
+            Vec::from_iter(patterns.iter().map(unmatched)).join(", ")
+        ))
+        .into());
     }
     Ok(matches)
 }
@@ -63,19 +91,15 @@ pub(super) fn expand(build: &Build, modules: &Modules<'_>, patterns: &[&str]) ->
 struct Expander<'a> {
     build: &'a Build,
     modules: &'a Modules<'a>,
+    skipped: &'a FxHashSet<PathBuf>,
 }
 
 impl Expander<'_> {
-    /// An import path or a directory may end in `.go` too.
-    fn is_file_name(&self, pattern: &str) -> bool {
-        let path = || paths::absolute(&self.build.dir, pattern);
-        let may_be_import_path = || pattern.contains('/') && !paths::looks_standard(pattern) && !is_local(pattern);
-        pattern.ends_with(".go")
-            && !pattern.contains("...")
-            && (self.build.files.is_file(&path()) || !may_be_import_path() && !self.build.files.is_dir(&path()))
+    fn walk<'w>(&'w self, wildcard: Option<&'w Wildcard>, module: Option<&'w Module>) -> Walk<'w> {
+        Walk { build: self.build, wildcard, module, skipped: self.skipped }
     }
 
-    fn named_files(&self, names: &[&str]) -> Result<Root, Error> {
+    fn named_files(&self, names: &[String]) -> Result<Root, Error> {
         let files: Vec<_> = names.iter().map(|name| paths::absolute(&self.build.dir, name)).collect();
         let dir = paths::absolute(&files[0], "..");
         for (name, file) in names.iter().zip(&files) {
@@ -99,9 +123,9 @@ impl Expander<'_> {
             let found = if has_dots { self.directory_wildcard(pattern)? } else { vec![self.directory(pattern)?] };
             return Ok((found, !has_dots));
         }
-        let cleaned = pattern.replace('\\', "/");
+        let cleaned = paths::clean(&pattern.replace('\\', "/"));
         let go = self.build.toolchain.version();
-        let mut found = match cleaned.trim_end_matches('/') {
+        let mut found = match cleaned.as_str() {
             "std" => self.standard("", None)?,
             "cmd" => self.standard("cmd", None)?,
             "all" => self.all()?,
@@ -123,21 +147,25 @@ impl Expander<'_> {
             let why = select::why_empty(self.build, &directory);
             return Err(Error::new(format!("{why}; to name the packages below it, end the pattern with /...")));
         }
+        self.modules.check_not_stray_in_vendor(&dir).map_err(Error::new)?;
         Ok(import_path)
     }
 
     fn directory_wildcard(&self, pattern: &str) -> Result<Vec<String>, Error> {
-        let literal = pattern.split("...").next().unwrap_or_default();
-        let (base, rest) = pattern.split_at(literal.rfind(std::path::is_separator).map_or(0, |index| index + 1));
+        let (base, rest) = split_at_wildcard(pattern);
         let dir = paths::absolute(&self.build.dir, base);
         let (prefix, module) = self.modules.import_path_of(&dir).ok_or_else(|| self.outside(pattern, &dir))?;
         let spelled_name = Path::new(base).file_name().unwrap_or_default();
         if wildcard::is_skipped(&spelled_name.to_string_lossy()) {
             return Ok(Vec::new());
         }
-        let wildcard = Wildcard::new(rest.replace('\\', "/").trim_end_matches('/'));
-        let walk = Walk { build: self.build, wildcard: Some(&wildcard), module: module.as_deref() };
-        let mut found: Vec<_> = walk.packages(&dir, "")?.iter().map(|name| paths::join(&prefix, name)).collect();
+        let wildcard = Wildcard::new(&paths::clean(&rest.replace('\\', "/")));
+        let names = self.walk(Some(&wildcard), module.as_deref()).packages(&dir, "")?;
+        if pattern.contains("vendor") || prefix.contains("vendor") || module.is_none() {
+            let check = |name: &String| self.modules.check_not_stray_in_vendor(&paths::below(&dir, name));
+            names.iter().try_for_each(check).map_err(Error::new)?;
+        }
+        let mut found: Vec<_> = names.iter().map(|name| paths::join(&prefix, name)).collect();
         found.retain(|path| path != "builtin" || module.is_some());
         Ok(found)
     }
@@ -165,8 +193,7 @@ impl Expander<'_> {
     /// The packages of GOROOT's module at `root`, which is "" or "cmd".
     fn standard(&self, root: &str, wildcard: Option<&Wildcard>) -> Result<Vec<String>, Error> {
         let library = self.build.toolchain.library().ok_or_else(|| Error::no_toolchain("the standard library"))?;
-        let mut found =
-            Walk { build: self.build, wildcard, module: None }.packages(&paths::below(library, root), root)?;
+        let mut found = self.walk(wildcard, None).packages(&paths::below(library, root), root)?;
         let is_command = |path: &str| {
             let directory = self.build.files.directory(&paths::below(library, path));
             directory.is_ok_and(|directory| select::first_name(self.build, &directory, false) == Some("main"))
@@ -187,11 +214,11 @@ impl Expander<'_> {
         }
         let dependencies = self.modules.dependencies(|path| wildcard.reaches(path))?;
         for module in self.modules.main_modules().chain(&dependencies) {
-            let walk = Walk { build: self.build, wildcard: Some(wildcard), module: Some(module) };
+            let walk = self.walk(Some(wildcard), Some(module));
             found.extend(walk.packages(&module.dir, &module.path)?);
         }
         if let Some(vendor) = self.modules.vendor_dir().filter(|vendor| self.build.files.is_dir(vendor)) {
-            found.extend(Walk { build: self.build, wildcard: Some(wildcard), module: None }.packages(vendor, "")?);
+            found.extend(self.walk(Some(wildcard), None).packages(vendor, "")?);
         }
         Ok(found)
     }
@@ -203,7 +230,7 @@ impl Expander<'_> {
         }
         let (mut found, everything) = (Vec::new(), Wildcard::new("..."));
         for module in self.modules.main_modules() {
-            let walk = Walk { build: self.build, wildcard: Some(&everything), module: Some(module) };
+            let walk = self.walk(Some(&everything), Some(module));
             found.extend(walk.packages(&module.dir, "")?.iter().map(|name| paths::join(&module.path, name)));
         }
         Ok(found)
@@ -240,7 +267,22 @@ impl Expander<'_> {
     }
 }
 
+/// Whether `pattern`, given in `dir`, names a file. An import path or a directory may end in `.go` too.
+pub(crate) fn is_file_name(files: &Files, dir: &Path, pattern: &str) -> bool {
+    let path = || paths::absolute(dir, pattern);
+    let may_be_import_path = || pattern.contains('/') && !paths::looks_standard(pattern) && !is_local(pattern);
+    pattern.ends_with(".go")
+        && !pattern.contains("...")
+        && (files.is_file(&path()) || !may_be_import_path() && !files.is_dir(&path()))
+}
+
+/// The directory that a local pattern starts at, and the elements from the first with `...` on.
+pub(crate) fn split_at_wildcard(pattern: &str) -> (&str, &str) {
+    let Some((literal, _)) = pattern.split_once("...") else { return (pattern, "") };
+    pattern.split_at(literal.rfind(std::path::is_separator).map_or(0, |index| index + 1))
+}
+
 /// Whether `pattern` is about directories, not import paths.
-fn is_local(pattern: &str) -> bool {
+pub(crate) fn is_local(pattern: &str) -> bool {
     paths::is_relative(&pattern.replace('\\', "/")) || Path::new(pattern).is_absolute()
 }

@@ -3,14 +3,15 @@
 //! See <https://pkg.go.dev/go/build#Context.Import>.
 
 use std::fmt;
-use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::Arc;
 
+use gander_syntax::MAX_FILE_SIZE;
+
 use super::Embed;
-use crate::environment::Build;
+use crate::environment::{Build, Tags};
 use crate::paths::{self, quoted};
-use crate::source::{Directory, Fault, Header, Language, Source};
+use crate::source::{Directory, Fault, Files, Header, Language, Source};
 use crate::{Problem, ProblemKind};
 
 /// A Go file that is not part of its directory's package.
@@ -94,37 +95,38 @@ enum Exclusion {
 
 /// Reads the header of `source` unless its name already rules it out.
 fn judge<'a>(build: &Build, source: &'a Source, is_named: bool) -> Result<&'a Header, Exclusion> {
+    judge_by(&build.tags, &build.files, source, is_named)
+}
+
+fn judge_by<'a>(tags: &Tags, files: &Files, source: &'a Source, is_named: bool) -> Result<&'a Header, Exclusion> {
     if source.is_hidden {
         return Err(Exclusion::Hidden);
     }
-    if !is_named && !build.tags.allow_file_name(&source.name) {
+    if !is_named && !tags.allow_file_name(&source.name) {
         return Err(Exclusion::OtherPlatform);
     }
-    let header = source.header(&build.files);
-    let holds = || header.constraint.as_ref().is_none_or(|constraint| constraint.holds(&|tag| build.tags.is_set(tag)));
+    let header = source.header(files);
+    let holds = || header.constraint.as_ref().is_none_or(|constraint| constraint.holds(&|tag| tags.is_set(tag)));
     match &header.fault {
         Some(Fault::Unreadable(_) | Fault::RepeatedConstraint(_) | Fault::MalformedConstraint(_)) => {
             Err(Exclusion::Broken)
         }
         _ if !is_named && !holds() => Err(Exclusion::Constraint),
+        Some(Fault::TooLarge) => Err(Exclusion::Broken),
         _ if package_name(header) == "documentation" => Err(Exclusion::Documentation),
-        _ if !build.tags.cgo && !source.is_test && header.c_import().is_some() => Err(Exclusion::NeedsCgo),
+        _ if !tags.cgo && !source.is_test && header.c_import().is_some() => Err(Exclusion::NeedsCgo),
         _ => Ok(header),
     }
 }
 
-fn package_name(header: &Header) -> &str {
+pub(crate) fn package_name(header: &Header) -> &str {
     header.package.as_ref().map_or("", |name| name.text.as_str())
-}
-
-fn go_sources(directory: &Directory) -> impl Iterator<Item = &Source> {
-    directory.sources.iter().filter(|source| source.language == Language::Go)
 }
 
 /// The package name in the first file that is selected, or broken, among the tests or the others.
 /// It reads as few headers as it can.
 pub(super) fn first_name<'a>(build: &Build, directory: &'a Directory, among_tests: bool) -> Option<&'a str> {
-    let mut candidates = go_sources(directory).filter(|source| source.is_test == among_tests);
+    let mut candidates = directory.go_sources().filter(|source| source.is_test == among_tests);
     candidates.find_map(|source| match judge(build, source, false) {
         Ok(header) => Some(package_name(header)),
         Err(Exclusion::Broken) => Some(""),
@@ -155,23 +157,23 @@ pub(super) fn left_out(build: &Build, dir: &Path, with_tests: bool) -> Vec<LeftO
     let Ok(directory) = build.files.directory(dir) else { return Vec::new() };
     let explain = |source: &Source| {
         // A test that is not wanted need not be opened.
-        if source.is_test && !with_tests {
-            return Some(LeftOut { path: source.path.clone(), reason: Reason::Test });
-        }
-        let reason = match judge(build, source, false) {
-            Ok(_) => return None,
-            Err(Exclusion::Hidden) => Reason::Hidden,
-            Err(Exclusion::OtherPlatform) => Reason::OtherPlatform,
-            Err(Exclusion::Constraint) => {
-                Reason::Constraint(source.header(&build.files).constraint.as_ref()?.to_string())
-            }
-            Err(Exclusion::NeedsCgo) => Reason::NeedsCgo,
-            Err(Exclusion::Documentation) => Reason::Documentation,
-            Err(Exclusion::Broken) => Reason::Broken,
-        };
+        let is_unwanted = source.is_test && !with_tests;
+        let reason = if is_unwanted { Reason::Test } else { why_left_out(&build.tags, &build.files, source)? };
         Some(LeftOut { path: source.path.clone(), reason })
     };
-    go_sources(&directory).filter_map(explain).collect()
+    directory.go_sources().filter_map(explain).collect()
+}
+
+/// Absent if the file is selected under these tags.
+pub(crate) fn why_left_out(tags: &Tags, files: &Files, source: &Source) -> Option<Reason> {
+    Some(match judge_by(tags, files, source, false).err()? {
+        Exclusion::Hidden => Reason::Hidden,
+        Exclusion::OtherPlatform => Reason::OtherPlatform,
+        Exclusion::Constraint => Reason::Constraint(source.header(files).constraint.as_ref()?.to_string()),
+        Exclusion::NeedsCgo => Reason::NeedsCgo,
+        Exclusion::Documentation => Reason::Documentation,
+        Exclusion::Broken => Reason::Broken,
+    })
 }
 
 impl<'a> Selection<'a> {
@@ -181,6 +183,10 @@ impl<'a> Selection<'a> {
             if scrutiny != Scrutiny::WithoutTests || !source.is_test {
                 selection.consider(build, source, scrutiny);
             }
+        }
+        // Without that file, the others would only have errors that mislead.
+        if selection.problems.iter().any(|problem| problem.kind == ProblemKind::TooLarge) {
+            return Self { problems: selection.problems, ..Self::default() };
         }
         if build.tags.cgo {
             selection.go.sort_by_key(|(_, header)| header.c_import().is_some());
@@ -208,8 +214,8 @@ impl<'a> Selection<'a> {
         let is_go = source.language == Language::Go;
         let is_reported = |fault: &Fault| match (&verdict, fault) {
             (_, Fault::MalformedConstraint(_)) => !matches!(verdict, Err(Exclusion::OtherPlatform)),
-            // A link that leads nowhere.
-            (Err(Exclusion::OtherPlatform), Fault::Unreadable(error)) if error.kind() == ErrorKind::NotFound => false,
+            (Err(Exclusion::OtherPlatform), Fault::Unreadable(_)) => false,
+            (_, Fault::TooLarge) => matches!(verdict, Err(Exclusion::Broken)),
             (Err(Exclusion::Constraint), _) => scrutiny == Scrutiny::All,
             _ => is_go,
         };
@@ -308,6 +314,10 @@ fn describe(fault: &Fault, path: &Path, is_selected: bool) -> Problem {
     let problem = |message: String| Problem::new(ProblemKind::Package, message);
     match fault {
         Fault::Unreadable(error) => problem(format!("cannot read the file: {error}")).in_file(path),
+        Fault::TooLarge => {
+            let message = format!("file is too large: the limit is {} MiB", MAX_FILE_SIZE >> 20);
+            Problem::new(ProblemKind::TooLarge, message).at(path, 0)
+        }
         Fault::RepeatedConstraint(offset) => problem("multiple //go:build comments".into()).at(path, *offset),
         Fault::MalformedConstraint(why) => {
             problem(format!("parsing //go:build line: {}", why.text)).at(path, why.offset)

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::draft::{Draft, Drafter, Importer, Role};
 use super::patterns::Root;
 use super::table::{Slot, Table};
-use super::{ImportTarget, Package, PackageId, importing, select};
+use super::{ImportTarget, Package, PackageId, importing, select, wildcard};
 use crate::environment::Build;
 use crate::memo::{Memo, lock};
 use crate::module::{Failure, Location, Modules, Usage};
@@ -98,7 +98,9 @@ impl Traversal<'_> {
         if importer == Importer::Test && *path.as_str() == *slot.import_path {
             return Ok(from);
         }
-        let id = self.importable.get(&path, || self.find(scope, path.as_str())).map_err(Failure::into_problem)?;
+        let id = self.importable.get(&path, || self.find(scope, path.as_str())).map_err(|failure| {
+            failure.into_import_problem(&slot.import_path, slot.location.module.as_deref(), importer == Importer::Test)
+        })?;
         importing::check_visible(self.modules, slot, written.as_str(), self.table.slot(id))
             .map_err(|message| Problem::new(ProblemKind::Import, message))?;
         Ok(id)
@@ -127,7 +129,9 @@ impl Traversal<'_> {
                 Some(_) => {}
             }
         }
-        let is_trusted = location.is_std && !files.has_overlay_in(&location.dir);
+        // What a wildcard skips, such as go/doc/testdata, is no part of the standard library, and may be broken.
+        let is_trusted =
+            location.is_std && !path.split('/').any(wildcard::is_skipped) && !files.has_overlay_in(&location.dir);
         let (id, is_new) = self.table.intern(path, || Slot::new(path, location, is_trusted));
         if is_new && (!is_trusted || self.enters_trusted) {
             self.spawn(scope, id, Role::Dependency);

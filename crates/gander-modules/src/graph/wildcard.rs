@@ -2,9 +2,10 @@
 //!
 //! See <https://pkg.go.dev/cmd/go#hdr-Package_lists_and_patterns>.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::select;
 use crate::environment::Build;
@@ -13,7 +14,7 @@ use crate::{Error, Module, paths};
 /// Stands for a `vendor` element that has something below it, which `...` never matches.
 const VENDOR: &str = "\0";
 
-pub(super) struct Wildcard {
+pub(crate) struct Wildcard {
     /// What precedes the first `...`.
     prefix: String,
     /// The pattern, and for `x/...` also `x`.
@@ -59,8 +60,21 @@ fn matches_dots(pattern: &str, name: &str) -> bool {
 }
 
 /// Whether wildcards pass over a directory of this name.
-pub(super) fn is_skipped(name: &str) -> bool {
+pub(crate) fn is_skipped(name: &str) -> bool {
     name.starts_with(['.', '_']) || name == "testdata"
+}
+
+/// Whether one of the `ignore` lines of the module at `root` names `dir`.
+///
+/// See <https://go.dev/ref/mod#go-mod-file-ignore>.
+pub(crate) fn is_ignored(lines: &[String], root: &Path, dir: &Path) -> bool {
+    let Some(relative) = lines.first().and_then(|_| paths::relative_to(root, dir)) else { return false };
+    let enclose = |path: &str| format!("/{}/", path.trim_matches('/'));
+    let path = enclose(&relative);
+    lines.iter().any(|line| match line.strip_prefix("./") {
+        Some(anchored) => paths::is_within(&relative, anchored.trim_matches('/')),
+        None => path.contains(&enclose(line)),
+    })
 }
 
 pub(super) struct Walk<'a> {
@@ -69,6 +83,8 @@ pub(super) struct Walk<'a> {
     pub wildcard: Option<&'a Wildcard>,
     /// The module whose `ignore` lines apply.
     pub module: Option<&'a Module>,
+    /// Further directories to pass over.
+    pub skipped: &'a FxHashSet<PathBuf>,
 }
 
 impl Walk<'_> {
@@ -79,7 +95,8 @@ impl Walk<'_> {
     }
 
     fn visit(&self, dir: &Path, name: &str, is_top: bool) -> Result<Vec<String>, Error> {
-        if self.wildcard.is_some_and(|wildcard| !wildcard.reaches(name)) || self.is_ignored(dir) {
+        let is_ignored = self.module.is_some_and(|module| is_ignored(&module.ignored, &module.dir, dir));
+        if is_ignored || self.skipped.contains(dir) || self.wildcard.is_some_and(|wildcard| !wildcard.reaches(name)) {
             return Ok(Vec::new());
         }
         let directory = self.build.files.directory(dir).map_err(|error| Error::unreadable(dir, &error))?;
@@ -88,26 +105,15 @@ impl Walk<'_> {
         }
         let is_match = self.wildcard.is_none_or(|wildcard| wildcard.matches(name));
         let own = (is_match && select::has_package(self.build, &directory)).then(|| name.to_owned());
-        let children = directory.subdirectories.par_iter().filter(|child| !is_skipped(child));
-        let below: Vec<_> =
-            children.map(|child| self.visit(&dir.join(&**child), &paths::join(name, child), false)).collect();
+        let children = directory.subdirectories.par_iter().filter(|child| !is_skipped(&child.to_string_lossy()));
+        let below: Vec<_> = children
+            .map(|child| self.visit(&dir.join(child), &paths::join(name, &child.to_string_lossy()), false))
+            .collect();
         let mut names = Vec::from_iter(own);
         for found in below {
             names.extend(found?);
         }
         Ok(names)
-    }
-
-    /// See <https://go.dev/ref/mod#go-mod-file-ignore>.
-    fn is_ignored(&self, dir: &Path) -> bool {
-        let Some(module) = self.module.filter(|module| !module.ignored.is_empty()) else { return false };
-        let Some(relative) = paths::relative_to(&module.dir, dir) else { return false };
-        let enclose = |path: &str| format!("/{}/", path.trim_matches('/'));
-        let path = enclose(&relative);
-        module.ignored.iter().any(|entry| match entry.strip_prefix("./") {
-            Some(anchored) => paths::is_within(&relative, anchored.trim_matches('/')),
-            None => path.contains(&enclose(entry)),
-        })
     }
 }
 

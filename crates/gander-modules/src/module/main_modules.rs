@@ -50,12 +50,14 @@ impl MainModules {
             None => (Vec::new(), None, None, build.toolchain.version()),
             Some(Root::Module(dir)) => {
                 let member = Member::read(build, dir)?;
+                check_toolchain_line(build, &member.file)?;
                 check_debug_settings(build, &member.file)?;
                 let go = member.module.go.unwrap_or(DEFAULT_GO);
                 (vec![member], None, Some(dir.clone()), go)
             }
             Some(Root::Workspace(path)) => {
                 let work = read_file(build, path, Dialect::Workspace)?;
+                check_toolchain_line(build, &work)?;
                 check_debug_settings(build, &work)?;
                 let (dir, go) = (paths::absolute(path, ".."), work.go_version().unwrap_or(DEFAULT_WORKSPACE_GO));
                 (read_members(build, &work, &dir, go)?, Some(work), Some(dir), go)
@@ -205,6 +207,22 @@ pub(super) fn too_new(build: &Build, what: &dyn std::fmt::Display, needed: GoVer
     match build.settings.get("GOTOOLCHAIN").as_str() {
         "" | "auto" => format!("{what} requires go >= {needed} (running go {running})"),
         setting => format!("{what} requires go >= {needed} (running go {running}; GOTOOLCHAIN={setting})"),
+    }
+}
+
+/// Go reads the name only if it may switch to that toolchain.
+fn check_toolchain_line(build: &Build, file: &ModuleFile) -> Result<(), Problem> {
+    let setting = build.settings.get("GOTOOLCHAIN");
+    let may_switch = setting.ends_with("auto") || setting.ends_with("path");
+    match &file.toolchain {
+        Some(line) if may_switch && &*line.text != "default" && GoVersion::of_toolchain(&line.text).is_none() => {
+            let (name, place) = (quoted(&line.text), file.path.file_name().unwrap_or_default().display());
+            Err(file.problem_at(
+                line.offset,
+                format!("invalid toolchain {name} in {place}; name a release, such as go1.26.0"),
+            ))
+        }
+        _ => Ok(()),
     }
 }
 

@@ -18,9 +18,11 @@ mod syntax;
 mod vendor;
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashSet;
 
 pub(crate) use consistency::Usage;
 pub(crate) use resolve::Location;
@@ -28,9 +30,11 @@ pub(crate) use resolve::Location;
 use crate::environment::Build;
 use crate::error::Stop;
 use crate::memo::Memo;
-use crate::{Error, GoVersion, Problem, ProblemKind};
+use crate::source::Files;
+use crate::{Error, GoVersion, Problem, ProblemKind, paths};
 use cache::ModuleCache;
 use dependency::{Summary, Tree};
+use file::{Dialect, ModuleFile};
 use main_modules::MainModules;
 use selection::Selection;
 use vendor::Vendor;
@@ -115,6 +119,11 @@ pub(crate) enum Failure {
     /// Nothing provides the package.
     NotFound(String),
     Refused(Problem),
+    /// Go.sum lacks the hash of a module that may provide the package.
+    MissingSum {
+        package: String,
+        module: String,
+    },
     /// This module version has to be downloaded first.
     NotDownloaded(String),
     /// The package could be standard, but no Go is installed.
@@ -130,10 +139,18 @@ impl Failure {
         Self::Refused(problem(message))
     }
 
+    /// The problem of the package at `importer`, for which go has other advice than for a pattern.
+    pub fn into_import_problem(self, importer: &str, module: Option<&Module>, is_test: bool) -> Problem {
+        let (Self::MissingSum { package, .. }, Some(module)) = (&self, module) else { return self.into_problem() };
+        let (flag, wanted) = (if is_test { "-t " } else { "" }, ModuleVersion::new(importer, &module.version));
+        missing_sum(&format!("{package} (imported by {importer})"), &format!("go get {flag}{wanted}"))
+    }
+
     pub fn into_problem(self) -> Problem {
         match self {
             Self::NotFound(message) => Problem::new(ProblemKind::Import, message),
             Self::Refused(problem) => problem,
+            Self::MissingSum { package, module } => missing_sum(&package, &format!("go mod download {module}")),
             Self::NotDownloaded(module) => {
                 problem(format!("{module} is not downloaded; to fetch it:\n\tgo mod download"))
             }
@@ -146,7 +163,7 @@ impl From<Failure> for Stop {
     fn from(failure: Failure) -> Self {
         match failure {
             Failure::NotFound(message) => Error::new(message).into(),
-            Failure::Refused(problem) => problem.into(),
+            Failure::Refused(_) | Failure::MissingSum { .. } => failure.into_problem().into(),
             Failure::NotDownloaded(module) => Self::NotDownloaded(module),
             Failure::NoToolchain => Error::no_toolchain("the standard library").into(),
         }
@@ -155,6 +172,24 @@ impl From<Failure> for Stop {
 
 fn problem(message: impl Into<String>) -> Problem {
     Problem::new(ProblemKind::Module, message)
+}
+
+fn missing_sum(package: &str, remedy: &str) -> Problem {
+    problem(format!("missing go.sum entry for module providing package {package}; to add:\n\t{remedy}"))
+}
+
+/// The directories that the go.work at `path` lists, unless it is malformed.
+pub(crate) fn workspace_members(files: &Files, path: &Path) -> Option<FxHashSet<PathBuf>> {
+    let work = ModuleFile::parse(path, &files.read_text(path).ok()?, Dialect::Workspace, u32::MAX);
+    let dir = path.parent().filter(|_| work.problems.is_empty())?;
+    Some(work.uses.iter().map(|used| paths::absolute(dir, &*used.text)).collect())
+}
+
+/// The paths in the `ignore` lines of the go.mod in `dir`.
+pub(crate) fn ignore_lines(files: &Files, dir: &Path) -> Vec<String> {
+    let path = dir.join("go.mod");
+    let text = files.read_text(&path).ok().filter(|text| text.contains("ignore")).unwrap_or_default();
+    ModuleFile::parse(&path, &text, Dialect::Dependency, u32::MAX).ignored
 }
 
 /// The modules of one load.

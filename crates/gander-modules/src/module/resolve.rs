@@ -2,7 +2,7 @@
 //!
 //! See <https://go.dev/ref/mod#resolve-pkg-mod>.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::dependency::Tree;
@@ -173,6 +173,18 @@ impl Modules<'_> {
         versions.into_iter().map(locate).collect()
     }
 
+    /// Below a vendor directory, go lets a pattern name only the packages that the manifest lists.
+    pub fn check_not_stray_in_vendor(&self, dir: &Path) -> Result<(), String> {
+        let below_vendor =
+            |root: &PathBuf| paths::relative_to(&root.join("vendor"), dir).filter(|path| !path.is_empty());
+        let Some(path) = self.main_modules().find_map(|module| below_vendor(&module.dir)) else { return Ok(()) };
+        match &self.vendor {
+            Some(vendor) if vendor.packages.contains_key(&path) => Ok(()),
+            Some(_) => Err(format!("directory {} is not a package listed in vendor/modules.txt", dir.display())),
+            None => Err(format!("without -mod=vendor, directory {} has no package path", dir.display())),
+        }
+    }
+
     /// The import path that `dir` would have, and its module unless it is standard or vendored.
     pub fn import_path_of(&self, dir: &Path) -> Option<(String, Option<Arc<Module>>)> {
         let within = |module: &Arc<Module>| {
@@ -201,9 +213,7 @@ impl Modules<'_> {
 }
 
 fn missing_sum(package: &str, module: &str) -> Failure {
-    Failure::module(format!(
-        "missing go.sum entry for module providing package {package}; to add:\n\tgo mod download {module}"
-    ))
+    Failure::MissingSum { package: package.into(), module: module.into() }
 }
 
 fn ambiguity(path: &str, found: &[Location]) -> String {

@@ -169,7 +169,9 @@ fn differences(manifest: &Manifest<'_>, main: &MainModules, is_annotated: bool) 
         }
     }
     for (module, entry) in manifest {
-        if entry.replacement.is_some() && main.replacement(module).is_none() {
+        // No line can replace a main module.
+        let is_member = module.version.is_empty() && main.member(&module.path).is_some();
+        if entry.replacement.is_some() && (is_member || main.replacement(module).is_none()) {
             report(module, "is marked as replaced in vendor/modules.txt, but not replaced in go.mod");
         }
     }

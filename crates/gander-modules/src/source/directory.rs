@@ -5,13 +5,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use twox_hash::XxHash3_128;
-
 use super::files::{Entry, EntryKind, Files};
 use super::header::{Fault, Header};
 use super::snapshot::{Remembered, Snapshot, Stamp};
 use super::test_functions::{self, Remarkable};
 use crate::memo::Memo;
+use crate::{Digest, digest};
 
 /// By their spelling, which is quicker to hash and compare than a `Path`.
 pub(super) type Directories = Memo<OsString, Result<Arc<Directory>, Arc<io::Error>>>;
@@ -44,20 +43,16 @@ impl DirectoryCache {
     }
 }
 
-/// Stands for a file's contents.
-pub type Digest = u128;
-
-pub fn digest(contents: &[u8]) -> Digest {
-    XxHash3_128::oneshot(contents)
-}
-
 pub(crate) struct Directory {
     pub path: Arc<Path>,
     /// Sorted by name.
     pub sources: Vec<Source>,
     /// Sorted, and without symbolic links.
-    pub subdirectories: Vec<Box<str>>,
+    pub subdirectories: Vec<OsString>,
     pub has_go_mod: bool,
+    /// Whether it is the top of a git repository.
+    pub has_git: bool,
+    pub has_gitignore: bool,
     /// Present if the listing holds for as long as the directory has this stamp.
     pub(super) stamp: Option<Stamp>,
 }
@@ -65,13 +60,16 @@ pub(crate) struct Directory {
 impl Directory {
     /// Summarizes the directory at `path`, given its entries. No file is opened yet.
     pub fn new(path: &Path, entries: Vec<Entry>, files: &Files) -> Self {
+        let (sources, subdirectories, has_go_mod, has_git, has_gitignore) = Default::default();
         let mut directory =
-            Self { path: path.into(), sources: Vec::new(), subdirectories: Vec::new(), has_go_mod: false, stamp: None };
+            Self { path: path.into(), sources, subdirectories, has_go_mod, has_git, has_gitignore, stamp: None };
         directory.sources.reserve(entries.len());
         let (prefix, mut spelling) = (path.join(""), OsString::new());
         for Entry { name, kind } in entries {
+            directory.has_git |= name == ".git";
+            directory.has_gitignore |= name == ".gitignore";
             if kind == EntryKind::Directory {
-                directory.subdirectories.push(as_text(name));
+                directory.subdirectories.push(name);
                 continue;
             }
             directory.has_go_mod |= name == "go.mod" && (kind != EntryKind::Link || files.is_file(&path.join(&name)));
@@ -94,13 +92,17 @@ impl Directory {
         Self::new(path, names.map(|name| Entry { name: name.into(), kind: EntryKind::File }).collect(), files)
     }
 
+    pub fn go_sources(&self) -> impl Iterator<Item = &Source> {
+        self.sources.iter().filter(|source| source.language == Language::Go)
+    }
+
     pub fn source(&self, name: &str) -> Option<&Source> {
         self.sources.binary_search_by(|source| (*source.name).cmp(name)).ok().map(|index| &self.sources[index])
     }
 
     /// Whether the directory provides a package on some platform, as far as names tell.
     pub fn has_go_files(&self) -> bool {
-        self.sources.iter().any(|source| source.language == Language::Go && !source.is_hidden)
+        self.go_sources().any(|source| !source.is_hidden)
     }
 }
 
@@ -152,7 +154,7 @@ pub(crate) struct Source {
     pub is_hidden: bool,
     pub is_test: bool,
     /// False for pipes and devices, where opening could wait for ever.
-    pub(super) is_regular: bool,
+    pub is_regular: bool,
     pub(super) header: OnceLock<Box<Header>>,
     pub(super) tests: OnceLock<Box<[Remarkable]>>,
     pub(super) digest: OnceLock<Option<[u8; size_of::<Digest>()]>>,

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use gander_syntax::Constraint;
 
-use super::header::{Fault, Header, Located};
+use super::header::{Fault, Header};
 use super::test_functions::remarkable;
 
 /// The build constraint of a Go file, from its `//go:build` line or else its `// +build` lines.
@@ -33,20 +33,15 @@ impl Header {
         let constraint = |header: &Header| header.constraint.as_ref().map(Constraint::to_string);
         let same_fault = match (&self.fault, &other.fault) {
             (None, None) => true,
-            (Some(Fault::Syntax(ours)), Some(Fault::Syntax(theirs))) => same([ours], [theirs]),
+            (Some(Fault::Syntax(ours)), Some(Fault::Syntax(theirs))) => ours == theirs,
             _ => false,
         };
         same_fault
             && constraint(self) == constraint(other)
-            && same(&self.package, &other.package)
-            && same(&self.imports, &other.imports)
-            && same(&self.embeds, &other.embeds)
-            && same(&self.debug_settings, &other.debug_settings)
+            && self.package == other.package
+            && self.imports == other.imports
+            && self.embeds == other.embeds
+            && self.debug_settings == other.debug_settings
             && (self.has_standard_testing, self.is_binary_only) == (other.has_standard_testing, other.is_binary_only)
     }
-}
-
-fn same<'a, T: PartialEq + 'a, List: IntoIterator<Item = &'a Located<T>>>(ours: List, theirs: List) -> bool {
-    let parts = |located: &'a Located<T>| (&located.text, located.offset);
-    ours.into_iter().map(parts).eq(theirs.into_iter().map(parts))
 }

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs::{self, File, FileType};
-use std::io;
+use std::io::{self, Read};
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use gander_syntax::MAX_FILE_SIZE;
 use rustc_hash::FxHashSet;
 
 use super::directory::{Directories, Directory, DirectoryCache};
@@ -102,10 +103,19 @@ impl Files {
 
     pub fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         match self.replacement(path) {
-            None => fs::read(path),
-            Some(Replacement::File(actual)) => fs::read(actual),
+            None => read_file(path),
+            Some(Replacement::File(actual)) => read_file(actual),
             Some(Replacement::Memory(contents)) => Ok(contents.to_vec()),
             Some(Replacement::Deleted) => Err(io::ErrorKind::NotFound.into()),
+        }
+    }
+
+    /// The size of a file, provided that it can be opened.
+    pub fn size(&self, path: &Path) -> io::Result<u64> {
+        match self.replacement(path) {
+            None => Ok(File::open(path)?.metadata()?.len()),
+            Some(Replacement::File(actual)) => Ok(File::open(actual)?.metadata()?.len()),
+            Some(_) => Ok(self.read(path)?.len() as u64),
         }
     }
 
@@ -117,6 +127,7 @@ impl Files {
     pub(super) fn header(&self, path: &Path, is_go: bool) -> io::Result<Header> {
         match self.replacement(path) {
             None => Header::read(File::open(path)?, is_go),
+            Some(Replacement::File(actual)) => Header::read(File::open(actual)?, is_go),
             Some(_) => Header::read(io::Cursor::new(self.read(path)?), is_go),
         }
     }
@@ -192,6 +203,18 @@ impl Files {
         let is_hidden = || self.hides && path.ancestors().any(|parent| self.overlay.contains_key(parent));
         self.overlay.get(path).or_else(|| is_hidden().then_some(&Replacement::Deleted))
     }
+}
+
+/// Refuses a file that is too large before it takes any memory.
+fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    if size > MAX_FILE_SIZE as u64 {
+        return Err(io::ErrorKind::FileTooLarge.into());
+    }
+    let mut contents = Vec::with_capacity(size as usize);
+    file.take(MAX_FILE_SIZE as u64 + 1).read_to_end(&mut contents)?;
+    Ok(contents)
 }
 
 fn entries_on_disk(dir: &Path) -> io::Result<Vec<Entry>> {

@@ -3,30 +3,40 @@
 use std::io::{self, Read, Seek, SeekFrom};
 use std::sync::LazyLock;
 
-use gander_syntax::{Constraint, Symbol, TokenKind};
+use gander_syntax::{Constraint, MAX_FILE_SIZE, Symbol, TokenKind};
 use memchr::{memchr, memmem};
+use serde::{Deserialize, Serialize};
 
+use super::encoding;
 use super::scanner::{BYTE_ORDER_MARK, Kind, Scanner, Token, string_value};
 
 /// Enough for the header of all but a few files.
 const FIRST_READ: usize = 4096;
 
 /// Text, and the byte offset at which its file has it.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Located<T = Box<str>> {
-    pub text: T,
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Located {
+    pub text: Box<str>,
     pub offset: u32,
 }
 
-impl<T> Located<T> {
-    fn at(text: T, offset: usize) -> Self {
-        Self { text, offset: offset.try_into().unwrap_or(u32::MAX) }
+/// The same for the name of a package or an import path, which many files have in common.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct LocatedSymbol {
+    #[serde(with = "encoding::symbol")]
+    pub text: Symbol,
+    pub offset: u32,
+}
+
+impl LocatedSymbol {
+    fn new(text: &str, offset: usize) -> Self {
+        Self { text: Symbol::intern(text), offset: offset as u32 }
     }
 }
 
 impl Located {
     pub(super) fn new(text: &[u8], offset: usize) -> Self {
-        Self::at(String::from_utf8_lossy(text).into(), offset)
+        Self { text: String::from_utf8_lossy(text).into(), offset: offset as u32 }
     }
 }
 
@@ -34,18 +44,20 @@ impl Located {
 #[derive(Debug)]
 pub(crate) enum Fault {
     Unreadable(io::Error),
+    TooLarge,
     RepeatedConstraint(u32),
     MalformedConstraint(Located),
     Syntax(Located),
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Header {
     /// Of the whole file.
     pub size: u64,
+    #[serde(with = "encoding::constraint")]
     pub constraint: Option<Constraint>,
-    pub package: Option<Located<Symbol>>,
-    pub imports: Vec<Located<Symbol>>,
+    pub package: Option<LocatedSymbol>,
+    pub imports: Vec<LocatedSymbol>,
     /// Whether the name `testing` refers to the standard package.
     pub has_standard_testing: bool,
     /// The patterns of all `//go:embed` lines, if the file imports `embed`.
@@ -53,6 +65,8 @@ pub(crate) struct Header {
     /// What follows each `//go:debug`.
     pub debug_settings: Vec<Located>,
     pub is_binary_only: bool,
+    /// A header that has one is never remembered.
+    #[serde(skip)]
     pub fault: Option<Fault>,
 }
 
@@ -62,6 +76,11 @@ impl Header {
         let mut first = [0; FIRST_READ];
         let length = file.read(&mut first)?;
         let (first, size) = (&first[..length], file.seek(SeekFrom::End(0))?);
+        if size > MAX_FILE_SIZE as u64 {
+            // Its build constraint may still rule it out.
+            let constraint = Self::parse(first, true, false).and_then(|header| header.constraint);
+            return Ok(Self { size, constraint, fault: is_go.then_some(Fault::TooLarge), ..Self::default() });
+        }
         let mut header = Self::parse(first, length as u64 >= size, is_go);
         let mut text = Vec::new();
         loop {
@@ -167,8 +186,7 @@ impl<'a> Reader<'a> {
         if !is_identifier(name) {
             return Err(expected("'IDENT'", name));
         }
-        self.header.package =
-            Some(Located::at(Symbol::intern(str::from_utf8(name.text).unwrap_or_default()), name.start));
+        self.header.package = Some(LocatedSymbol::new(str::from_utf8(name.text).unwrap_or_default(), name.start));
         loop {
             let (next, is_separated) = self.after_separator();
             if !next.is("import") && ends_header(next, is_separated) {
@@ -218,7 +236,7 @@ impl<'a> Reader<'a> {
             str::from_utf8(&value).ok().filter(|path| !path.is_empty() && path.chars().all(may_be_in_import_path));
         let path = path.ok_or_else(|| Located::new(&[b"invalid import path: ", &*value].concat(), first.start))?;
         self.header.has_standard_testing |= !is_named && path == "testing";
-        self.header.imports.push(Located::at(Symbol::intern(path), first.start));
+        self.header.imports.push(LocatedSymbol::new(path, first.start));
         Ok(())
     }
 
@@ -304,7 +322,7 @@ fn embed_patterns(text: &[u8]) -> Vec<Located> {
         if token.kind == Kind::Comment && arguments(token.text, "//go:embed").is_some() {
             let (start, line) = (token.start + "//go:embed".len(), &token.text["//go:embed".len()..]);
             let found = gander_syntax::embed_patterns(&String::from_utf8_lossy(line)).unwrap_or_default();
-            patterns.extend(found.into_iter().map(|(at, pattern)| Located::at(pattern.into(), start + at)));
+            patterns.extend(found.into_iter().map(|(at, pattern)| Located::new(pattern.as_bytes(), start + at)));
         }
     }
     patterns

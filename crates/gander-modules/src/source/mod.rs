@@ -13,11 +13,11 @@ mod scanner;
 mod snapshot;
 mod test_functions;
 
-pub use directory::{Digest, DirectoryCache, digest};
+pub use directory::DirectoryCache;
 pub(crate) use directory::{Directory, Language, Source};
 pub use edit::constraint;
 pub(crate) use edit::load_alike;
 pub(crate) use files::{Entry, EntryKind, Files, Replacement};
 pub(crate) use header::{Fault, Header, Located};
 pub(crate) use scanner::string_value;
-pub(crate) use test_functions::Signature;
+pub(crate) use test_functions::{Signature, declares_main};

@@ -13,10 +13,13 @@ use std::time::{Duration, SystemTime};
 use std::{fs, io};
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 
-use super::directory::{Digest, Directory, Source, digest};
-use super::encoding::{Reader, Writer};
+use super::directory::{Directory, Source};
 use super::files::{Entry, EntryKind, Files};
+use super::header::Header;
+use super::test_functions::Remarkable;
+use crate::{Digest, digest};
 
 /// Above the coarsest tick of a file system's clock.
 const SETTLED: Duration = Duration::from_secs(3);
@@ -65,10 +68,8 @@ fn stamp(_: &fs::Metadata, _: SystemTime) -> Option<Stamp> {
 
 impl Snapshot {
     pub fn new(bytes: Vec<u8>) -> Self {
-        let mut reader = Reader(&bytes);
-        let next =
-            || Some((Digest::from_le_bytes(reader.bytes()?.try_into().ok()?), range_in(&bytes, reader.bytes()?)));
-        let records = std::iter::from_fn(next).collect();
+        let records: Vec<(Digest, &[u8])> = postcard::from_bytes(&bytes).unwrap_or_default();
+        let records = records.into_iter().map(|(key, record)| (key, range_in(&bytes, record))).collect();
         Snapshot { bytes, records, settled: SystemTime::now() - SETTLED, is_outdated: AtomicBool::new(false) }
     }
 
@@ -77,14 +78,17 @@ impl Snapshot {
     }
 
     pub fn directory(&self, path: &Path, files: &Files) -> io::Result<Directory> {
-        let record = self.records.get(&key(path)).and_then(|range| Listing::decode(&self.bytes[range.clone()]));
-        let (listing, mut stamp) = (record.unwrap_or_default(), self.stamp(path));
-        let mut directory = if stamp.is_some_and(|stamp| stamp == listing.stamp) {
+        let record =
+            self.records.get(&key(path)).and_then(|range| postcard::from_bytes(&self.bytes[range.clone()]).ok());
+        let (listing, mut stamp): (Listing<'_>, _) = (record.unwrap_or_default(), self.stamp(path));
+        let mut directory = if stamp.is_some() && stamp == listing.stamp {
             let entries = listing.sources.iter().map(|&(name, _)| Entry { name: name.into(), kind: EntryKind::File });
             let subdirectories = listing.subdirectories.iter().map(|&name| name.into()).collect();
             Directory {
                 subdirectories,
                 has_go_mod: listing.has_go_mod,
+                has_git: listing.has_git,
+                has_gitignore: listing.has_gitignore,
                 ..Directory::new(path, entries.collect(), files)
             }
         } else {
@@ -124,18 +128,16 @@ impl Snapshot {
     /// The bytes of a snapshot that has the `visited` directories as they are known now.
     pub fn update(&self, visited: impl FnOnce() -> Vec<Arc<Directory>>) -> Option<Vec<u8>> {
         let visited = self.is_outdated.load(Ordering::Relaxed).then(visited)?;
-        let (mut writer, mut written) = (Writer::default(), FxHashSet::default());
-        let mut add = |key: Digest, record: &[u8]| {
-            if written.insert(key) {
-                writer.bytes(&key.to_le_bytes());
-                writer.bytes(record);
-            }
-        };
-        visited.iter().for_each(|directory| add(key(&directory.path), &Listing::encode(directory, &self.bytes)));
+        let encode =
+            |directory: &Arc<Directory>| Some((key(&directory.path), encode_directory(directory, &self.bytes)?));
+        let fresh: Vec<_> = visited.iter().filter_map(encode).collect();
+        let mut records: Vec<_> = fresh.iter().map(|(key, record)| (*key, record.as_slice())).collect();
         if self.bytes.len() < MAX_UNVISITED {
-            self.records.iter().for_each(|(&key, range)| add(key, &self.bytes[range.clone()]));
+            let visited: FxHashSet<_> = fresh.iter().map(|&(key, _)| key).collect();
+            let unvisited = self.records.iter().filter(|(key, _)| !visited.contains(key));
+            records.extend(unvisited.map(|(&key, range)| (key, &self.bytes[range.clone()])));
         }
-        Some(writer.0)
+        postcard::to_stdvec(&records).ok()
     }
 }
 
@@ -145,64 +147,57 @@ fn range_in(whole: &[u8], part: &[u8]) -> Range<usize> {
 }
 
 /// A directory's record.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 struct Listing<'a> {
-    stamp: &'a [u8],
+    stamp: Option<Stamp>,
     has_go_mod: bool,
+    has_git: bool,
+    has_gitignore: bool,
+    #[serde(borrow)]
     subdirectories: Vec<&'a str>,
-    /// Names, with the records of their files.
+    /// Names, with the records of their files, which are decoded only when they are needed.
+    #[serde(borrow)]
     sources: Vec<(&'a str, &'a [u8])>,
 }
 
-impl<'a> Listing<'a> {
-    fn encode(directory: &Directory, old: &[u8]) -> Vec<u8> {
-        let mut writer = Writer::default();
-        writer.bytes(directory.stamp.as_slice().as_flattened());
-        writer.number(directory.has_go_mod.into());
-        writer.list(&directory.subdirectories, |writer, name| writer.text(name));
-        writer.list(&directory.sources, |writer, source| {
-            writer.text(&source.name);
-            writer.bytes(&encode_file(source, old));
-        });
-        writer.0
-    }
-
-    fn decode(record: &'a [u8]) -> Option<Self> {
-        let mut reader = Reader(record);
-        Some(Listing {
-            stamp: reader.bytes()?,
-            has_go_mod: reader.number()? != 0,
-            subdirectories: reader.list(Reader::text)?,
-            sources: reader.list(|reader| Some((reader.text()?, reader.bytes()?)))?,
-        })
-    }
+/// A file's record. It is written from references, and read into values of its own.
+#[derive(Serialize, Deserialize)]
+struct FileRecord<H, T> {
+    stamp: Stamp,
+    digest: Option<[u8; size_of::<Digest>()]>,
+    header: Option<H>,
+    tests: Option<T>,
 }
 
-/// A file's record. One that this run did not look at keeps what it has in the `old` snapshot.
-fn encode_file(source: &Source, old: &[u8]) -> Vec<u8> {
-    let Some(Remembered { record, stamp }) = &source.remembered else { return Vec::new() };
-    let Some(stamp) = stamp.get() else { return old[record.clone()].into() };
-    let Some(stamp) = stamp else { return Vec::new() };
-    let (mut writer, header) = (Writer::default(), source.header.get().filter(|header| header.fault.is_none()));
-    writer.bytes(stamp);
-    writer.bytes(source.digest.get().copied().flatten().as_slice().as_flattened());
-    writer.list(header.as_slice(), |writer, header| writer.header(header));
-    writer.list(header.and(source.tests.get()).as_slice(), |writer, tests| writer.list(tests, Writer::test));
-    writer.0
+fn encode_directory(directory: &Directory, old: &[u8]) -> Option<Vec<u8>> {
+    let &Directory { stamp, has_go_mod, has_git, has_gitignore, .. } = directory;
+    let records: Vec<_> = directory.sources.iter().map(|source| encode_file(source, old).unwrap_or_default()).collect();
+    let sources = directory.sources.iter().zip(&records).map(|(source, record)| (&*source.name, &**record)).collect();
+    // A directory with any other name in it has no stamp.
+    let subdirectories = directory.subdirectories.iter().filter_map(|name| name.to_str()).collect();
+    postcard::to_stdvec(&Listing { stamp, has_go_mod, has_git, has_gitignore, subdirectories, sources }).ok()
+}
+
+/// A file that this run did not look at keeps the record that it has in the `old` snapshot.
+fn encode_file(source: &Source, old: &[u8]) -> Option<Vec<u8>> {
+    let Remembered { record, stamp } = source.remembered.as_ref()?;
+    let Some(&stamp) = stamp.get() else { return Some(old[record.clone()].into()) };
+    let header = source.header.get().filter(|header| header.fault.is_none());
+    let digest = source.digest.get().copied().flatten();
+    postcard::to_stdvec(&FileRecord { stamp: stamp?, digest, header, tests: header.and(source.tests.get()) }).ok()
 }
 
 /// Fills in `source` from a record, if that has the file's present `stamp`.
-fn decode_file(record: &[u8], stamp: &Stamp, source: &Source) -> Option<()> {
-    let mut reader = Reader(record);
-    reader.bytes().filter(|remembered| remembered == stamp)?;
-    if let Ok(digest) = reader.bytes()?.try_into() {
+fn decode_file(record: &[u8], stamp: &Stamp, source: &Source) {
+    let record = postcard::from_bytes::<FileRecord<Box<Header>, Box<[Remarkable]>>>(record).ok();
+    let Some(record) = record.filter(|record| record.stamp == *stamp) else { return };
+    if let Some(digest) = record.digest {
         _ = source.digest.set(Some(digest));
     }
-    if let Some(header) = reader.option(Reader::header)? {
-        _ = source.header.set(Box::new(header));
+    if let Some(header) = record.header {
+        _ = source.header.set(header);
     }
-    if let Some(tests) = reader.option(|reader| reader.list(Reader::test))? {
-        _ = source.tests.set(tests.into());
+    if let Some(tests) = record.tests {
+        _ = source.tests.set(tests);
     }
-    Some(())
 }

@@ -209,7 +209,7 @@ impl<'a> Scanner<'a> {
                 Some('\u{feff}') => (BYTE_ORDER_MARK.len(), "invalid BOM in the middle of the file"),
                 Some(c) => return Some(c),
             };
-            self.error_here(width, message);
+            self.errors.malformed_character(self.source, Span::new(self.at as u32, (self.at + width) as u32), message);
             self.at += width;
         }
     }

@@ -8,8 +8,8 @@ use gander_syntax::{LineMap, Options, Span, Symbol, parse_file};
 use gander_types::{Code, FileId, ParsedFile, Place, Text};
 use rustc_hash::FxHashMap;
 
-use super::Engine;
 use super::standard_api::StandardApi;
+use super::{Engine, cgo};
 use crate::{Diagnostic, Help, Location, Note, Position, SourceFile};
 
 pub(super) struct Locator<'a> {
@@ -51,12 +51,19 @@ impl<'a> Locator<'a> {
     fn diagnostic(&mut self, error: &gander_types::Diagnostic, package: &Package) -> Diagnostic {
         let note = |this: &mut Self, note: &gander_types::Note| Note {
             message: this.text(&note.text, package),
-            location: note.at.map(|(file, span)| this.location(file, span)),
+            location: note.at.map(|(file, span)| this.related_location(file, span)),
         };
+        let (mut message, mut location) = (self.text(&error.message, package), self.location(error.file, error.span));
+        if let Some((index, argument)) = self.argument_of_c_call(error.file, error.span) {
+            let written = String::from_utf8_lossy(&argument.file.text[argument.span.range()]);
+            message =
+                message.replacen(&format!("_cgo{index}"), &Vec::from_iter(written.lines().map(str::trim)).join(" "), 1);
+            location = Location { position: location.position, ..argument };
+        }
         Diagnostic {
             code: error.code,
-            message: self.text(&error.message, package),
-            location: Some(self.location(error.file, error.span)),
+            message,
+            location: Some(location),
             notes: error.notes.iter().map(|each| note(self, each)).collect(),
             help: error.help.as_ref().and_then(|help| self.help(help, error.file)),
             package: Some(package.import_path.clone()),
@@ -68,6 +75,7 @@ impl<'a> Locator<'a> {
         let code = match problem.kind {
             ProblemKind::HeaderSyntax if problem.message.starts_with("invalid import path") => Code::BadImportPath,
             ProblemKind::HeaderSyntax => Code::Syntax,
+            ProblemKind::TooLarge => Code::LimitExceeded,
             ProblemKind::Import => Code::BrokenImport,
             ProblemKind::Embed => Code::InvalidEmbed,
             ProblemKind::Cgo if problem.message.contains(r#"cannot rename import "C""#) => Code::ImportCRenamed,
@@ -96,7 +104,7 @@ impl<'a> Locator<'a> {
             let file = self.file(self.engine.world.file_path(file));
             file.lines.cite(&file.shown, offset)
         });
-        if package.uses_cgo { with_c_names(&text) } else { text }
+        if package.uses_cgo { cgo::with_c_names(&text) } else { text }
     }
 
     fn help(&mut self, help: &gander_types::Help, file: FileId) -> Option<Help> {
@@ -131,12 +139,35 @@ impl<'a> Locator<'a> {
         let Some(original) = original.filter(|_| file.generated).map(|path| self.file(&Path::new(path).into())) else {
             return location;
         };
-        match original.lines.offset(line, column.max(1)).filter(|&start| (start as usize) < original.source.text.len())
-        {
-            // Cgo has rewritten the text, so only the start is known.
-            Some(start) => original.locate(Span::at(start)),
-            None => location,
-        }
+        // Cgo has rewritten the text, so only the start is known, and that may lie beyond the end of its line.
+        let written = file.lines.related_position(span.start);
+        let Some(line_start) = original.lines.offset(written.line, 1) else { return location };
+        let rest = original.source.text[line_start as usize..].iter().take(written.column.saturating_sub(1) as usize);
+        let mut location =
+            original.locate(Span::at(line_start + rest.take_while(|&&byte| byte != b'\n').count() as u32));
+        location.position = Position {
+            path: original.shown.clone(),
+            line: Some(line),
+            column: Some(column).filter(|&column| column > 0),
+        };
+        location
+    }
+
+    /// Where the user wrote the argument that cgo has put in the variable at `span`, and its index.
+    fn argument_of_c_call(&mut self, file: FileId, span: Span) -> Option<(usize, Location)> {
+        let output = Some(self.file(self.engine.world.file_path(file))).filter(|file| file.generated)?;
+        let (index, function) = cgo::argument_variable(&output.source.text, span)?;
+        let end = self.location(file, Span::at(function));
+        let argument = cgo::argument(&end.file.text[..end.span.start as usize], index)?;
+        Some((index, self.file(&end.file.path).locate(argument)))
+    }
+
+    /// The compiler leaves out the column of an error that is far to the right, but not that of a related place.
+    fn related_location(&mut self, file: FileId, span: Span) -> Location {
+        let mut location = self.location(file, span);
+        let column = self.file(self.engine.world.file_path(file)).lines.related_position(span.start).column;
+        location.position.column = Some(column).filter(|&column| column > 0);
+        location
     }
 
     fn file(&mut self, path: &Arc<Path>) -> Arc<Indexed> {
@@ -189,10 +220,4 @@ pub(crate) fn shorten(path: &Path, dir: &Path) -> String {
     let relative: PathBuf = here.into_iter().chain(up).chain(path.components().skip(shared)).collect();
     let shorter = shared > 1 && relative.as_os_str().len() < path.as_os_str().len();
     if shorter { relative.display().to_string() } else { path.display().to_string() }
-}
-
-/// Turns the names that cgo makes up back into `C.name`, as the go command does.
-fn with_c_names(text: &str) -> String {
-    const PREFIXES: [&str; 5] = ["_Ctype_", "_Cfunc_", "_C2func_", "_Cvar_", "_Cmacro_"];
-    PREFIXES.iter().fold(text.into(), |text, prefix| text.replace(prefix, "C."))
 }

@@ -6,8 +6,9 @@
 //! - `variants` spares the copies that tests make of packages from being checked twice.
 //! - `platforms` does the same for code that is alike on several platforms.
 //! - `verdicts` remembers which packages were free of errors.
-//! - `locate` turns the checker's offsets into paths, lines and columns.
+//! - `locate` turns the checker's offsets into paths, lines and columns, and `cgo` leads them back to the source.
 
+mod cgo;
 mod locate;
 mod platforms;
 mod schedule;

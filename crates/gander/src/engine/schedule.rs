@@ -323,7 +323,7 @@ impl Run<'_> {
                 .iter()
                 .filter(|error| error.code == crate::Code::Syntax)
                 .filter_map(|error| error.location.as_ref());
-            problem.kind == ProblemKind::HeaderSyntax
+            matches!(problem.kind, ProblemKind::HeaderSyntax | ProblemKind::Cgo)
                 && located.any(|location| problem.file.as_deref() == Some(&*location.file.path))
         };
         let problems = package.problems.iter().filter(|_| !graph.is_trusted(id)).chain(from_cgo);

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use gander_modules::Graph;
 use gander_syntax::Options;
 use gander_types::ParsedFile;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) type Buffers = FxHashMap<PathBuf, Arc<[u8]>>;
 
@@ -18,6 +18,8 @@ pub(crate) struct Texts {
     pub buffers: Arc<Buffers>,
     /// Whether files that import `"C"` are taken as they were written, in place of cgo's output.
     pub as_written: bool,
+    /// Directories whose files no later engine will ask for.
+    not_kept: Arc<FxHashSet<Arc<Path>>>,
     parsed: Arc<Mutex<FxHashMap<Arc<Path>, Kept>>>,
 }
 
@@ -50,8 +52,15 @@ impl Texts {
             return Ok(kept.file);
         }
         let file = Arc::new(ParsedFile::parse(path.clone(), self.read(graph, path)?, options, language));
-        self.parsed().insert(path.clone(), Kept { file: file.clone(), from_buffer: buffer.is_some() });
+        if !path.parent().is_some_and(|dir| self.not_kept.contains(dir)) {
+            self.parsed().insert(path.clone(), Kept { file: file.clone(), from_buffer: buffer.is_some() });
+        }
         Ok(file)
+    }
+
+    /// A clone that does not keep the files that it parses in `dirs`.
+    pub fn not_keeping(&self, dirs: FxHashSet<Arc<Path>>) -> Texts {
+        Texts { not_kept: Arc::new(dirs), ..self.clone() }
     }
 
     /// Stops sharing with earlier clones, which may be reading what was at or below `path` right now.

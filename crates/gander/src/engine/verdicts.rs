@@ -5,23 +5,22 @@
 //! for as long as those are the same, whatever else changes. The entry also has the package's own
 //! [`Table`] of fingerprints, so that its importers can be confirmed without reading a line of it.
 //!
-//! What cgo gave rests on C headers anywhere. So a verdict on its output holds only while go's cache has that output.
+//! What cgo gave rests on C headers anywhere, which go looks at again only when its own key changes. So the key of a
+//! package that uses cgo covers all that go's does, and its verdict holds only while go's cache has that output.
 //!
 //! Errors are never remembered.
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use gander_modules::{ImportTarget, PackageId, digest};
+use gander_modules::{ImportTarget, PackageId, digest, digest_of};
 use gander_syntax::Symbol;
 use gander_types::{Model, Report};
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 
 use super::Engine;
 use crate::Cache;
-
-/// In place of a number of names: all of them were read.
-const EVERYTHING: u64 = u64::MAX;
 
 pub(super) struct Verdicts<'a> {
     engine: &'a Engine,
@@ -29,43 +28,68 @@ pub(super) struct Verdicts<'a> {
     tables: Mutex<FxHashMap<PackageId, Arc<Table>>>,
 }
 
+/// What the cache holds for a package without errors.
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    /// Cgo's output, in go's cache.
+    generated: Vec<PathBuf>,
+    /// One for each imported package, in the order of the imports.
+    imports: Vec<Reading>,
+    table: Table,
+    flag: bool,
+}
+
+/// What a package read from one of its imports.
+#[derive(Serialize, Deserialize)]
+struct Reading {
+    /// That of the import's table at the time.
+    whole: Hash,
+    /// Absent if any name could matter, as after `import . "p"`.
+    names: Option<Vec<Fingerprint>>,
+}
+
 /// What importers can learn from a package.
+#[derive(Clone, Serialize, Deserialize)]
 struct Table {
     /// Changes whenever one of the entries does.
-    whole: u64,
-    /// Hashed names with their fingerprints, sorted. A package that was not checked has none, and
-    /// each of its names is taken to change with any of its files or imports.
-    entries: Option<Vec<[u64; 2]>>,
+    whole: Hash,
+    /// Sorted. A package that was not checked has none, and each of its names is taken to change with any of its
+    /// files or imports.
+    entries: Option<Vec<Fingerprint>>,
 }
 
-pub(super) struct Key(Vec<u8>);
-
-fn hash(bytes: &[u8]) -> u64 {
-    digest(bytes) as u64
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+struct Fingerprint {
+    name: Hash,
+    meaning: Hash,
 }
 
-fn to_bytes(words: &[u64]) -> Vec<u8> {
-    words.iter().flat_map(|word| word.to_le_bytes()).collect()
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+struct Hash(#[serde(with = "postcard::fixint::le")] u64);
+
+pub(super) struct Key([u8; 16]);
+
+impl Hash {
+    fn of(value: &impl std::hash::Hash) -> Hash {
+        Hash(digest_of(value) as u64)
+    }
+
+    fn of_name(name: Symbol) -> Hash {
+        Hash(digest(name.as_str().as_bytes()) as u64)
+    }
 }
 
 impl Table {
-    fn get(&self, name: u64) -> Option<u64> {
+    fn meaning(&self, name: Hash) -> Option<Hash> {
         let Some(entries) = &self.entries else { return Some(self.whole) };
-        entries.binary_search_by_key(&name, |&[name, _]| name).ok().map(|index| entries[index][1])
+        entries.binary_search_by_key(&name, |entry| entry.name).ok().map(|index| entries[index].meaning)
     }
 }
 
-/// Reads an entry, which is made of 64-bit words.
-struct Words<'a>(&'a [u8]);
-
-impl Words<'_> {
-    fn next(&mut self) -> Option<u64> {
-        Some(u64::from_le_bytes(self.0.split_off(..8)?.try_into().ok()?))
-    }
-
-    fn pairs(&mut self, count: u64) -> Option<impl Iterator<Item = [u64; 2]>> {
-        let (words, _) = self.0.split_off(..usize::try_from(count).ok()?.checked_mul(16)?)?.as_chunks();
-        Some(words.as_chunks().0.iter().map(|pair: &[[u8; 8]; 2]| pair.map(u64::from_le_bytes)))
+impl Reading {
+    fn holds_for(&self, table: &Table) -> bool {
+        let is_unchanged = |read: &Fingerprint| table.meaning(read.name) == Some(read.meaning);
+        self.whole == table.whole || self.names.as_ref().is_some_and(|names| names.iter().all(is_unchanged))
     }
 }
 
@@ -83,20 +107,15 @@ impl<'a> Verdicts<'a> {
         let circumstances =
             (graph.target(), engine.world.release, engine.sources.options(id, package), package.go.minor());
         let nature = (std::mem::discriminant(&package.variant), package.is_complete, cgo);
-        let mut bytes = format!("{:?}", (&package.import_path, circumstances, nature, &package.embeds)).into_bytes();
-        for (file, digest) in package.files.iter().zip(&files) {
-            bytes
-                .extend([file.path.file_name()?.as_encoded_bytes(), &[0], &digest.to_le_bytes()].into_iter().flatten());
-        }
-        for (written, target) in package.imports.iter() {
-            let (path, name) = match target {
-                ImportTarget::Package(id) if graph.is_trusted(id) => (graph.import_path(id), ""),
-                ImportTarget::Package(id) => (graph.import_path(id), &*graph.package(id).name),
-                _ => ("", ""),
-            };
-            [written, "\0", path, "\0", name, "\0"].iter().for_each(|part| bytes.extend(part.as_bytes()));
-        }
-        Some(Key(bytes))
+        let names: Vec<_> = package.files.iter().map(|file| file.path.file_name()).collect();
+        let describe = |(written, target)| match target {
+            ImportTarget::Package(id) if graph.is_trusted(id) => (written, graph.import_path(id), ""),
+            ImportTarget::Package(id) => (written, graph.import_path(id), &*graph.package(id).name),
+            _ => (written, "", ""),
+        };
+        let imports: Vec<_> = package.imports.iter().map(describe).collect();
+        let inputs = (&package.import_path, circumstances, nature, &package.embeds, names, files, imports);
+        Some(Key(digest_of(&inputs).to_le_bytes()))
     }
 
     /// Whether there is an entry, which may turn out not to hold.
@@ -104,35 +123,19 @@ impl<'a> Verdicts<'a> {
         self.key(id).is_some_and(|key| self.entry(&key).is_some())
     }
 
-    /// An entry starts with the paths of cgo's output, a line for each, and then an empty line.
-    fn entry(&self, key: &Key) -> Option<Vec<u8>> {
-        let (mut entry, mut start) = (self.cache.get(&key.0)?, 0);
-        while let length @ 1.. = memchr::memchr(b'\n', &entry[start..])? {
-            Path::new(str::from_utf8(&entry[start..][..length]).ok()?).metadata().ok()?;
-            start += length + 1;
-        }
-        entry.drain(..=start);
-        Some(entry)
+    fn entry(&self, key: &Key) -> Option<Entry> {
+        let entry: Entry = postcard::from_bytes(&self.cache.get(&key.0)?).ok()?;
+        entry.generated.iter().all(|path| path.exists()).then_some(entry)
     }
 
     /// If the package is known to be free of errors, returns the flag that was remembered with that.
     pub fn recall(&self, id: PackageId, key: &Key) -> Option<bool> {
         let entry = self.entry(key)?;
-        let mut words = Words(&entry);
-        for import in self.engine.graph.package(id).imports.packages() {
-            let (table, whole, count) = (self.table(import), words.next()?, words.next()?);
-            let mut read = words.pairs(if count == EVERYTHING { 0 } else { count })?;
-            if table.whole != whole
-                && (count == EVERYTHING || !read.all(|[name, fingerprint]| table.get(name) == Some(fingerprint)))
-            {
-                return None;
-            }
-        }
-        let (whole, count) = (words.next()?, words.next()?);
-        let entries = Some(words.pairs(count)?.collect());
-        let flag = words.next()? != 0;
-        self.set_table(id, Table { whole, entries });
-        Some(flag)
+        let mut imports = self.engine.graph.package(id).imports.packages().zip(&entry.imports);
+        imports.all(|(import, reading)| reading.holds_for(&self.table(import))).then(|| {
+            self.set_table(id, entry.table);
+            entry.flag
+        })
     }
 
     /// Works out the table of a package whose declarations were just found to be in order.
@@ -140,44 +143,45 @@ impl<'a> Verdicts<'a> {
         let world = &self.engine.world;
         let foreign = |package, name| self.fingerprint(package, name).unwrap_or_default();
         let fingerprints = Model::new(world).fingerprints(self.engine.package_id(id), &foreign);
-        let mut entries: Vec<_> =
-            fingerprints.into_iter().map(|(name, fingerprint)| [hash(name.as_str().as_bytes()), fingerprint]).collect();
+        let entry = |(name, meaning)| Fingerprint { name: Hash::of_name(name), meaning: Hash(meaning) };
+        let mut entries: Vec<_> = fingerprints.into_iter().map(entry).collect();
         entries.sort_unstable();
-        self.set_table(id, Table { whole: hash(&to_bytes(entries.as_flattened())), entries: Some(entries) });
+        self.set_table(id, Table { whole: Hash::of(&entries), entries: Some(entries) });
     }
 
     /// Remembers that a package has no errors, along with a `flag`.
     pub fn remember(&self, id: PackageId, key: &Key, report: &Report, flag: bool) {
-        let (engine, own) = (self.engine, self.table(id));
-        let Some(entries) = own.entries.as_ref().filter(|_| !engine.sources.saw_change()) else { return };
+        let table = self.table(id);
+        if table.entries.is_none() || self.engine.sources.saw_change() {
+            return;
+        }
+        let Some(imports) = self.readings(id, report) else { return };
+        let generated = report.files.iter().filter(|(_, file)| file.options.cgo_generated);
+        let generated = generated.map(|(_, file)| file.path.to_path_buf()).collect();
+        if let Ok(bytes) = postcard::to_stdvec(&Entry { generated, imports, table: Table::clone(&table), flag }) {
+            self.cache.put(&key.0, &bytes);
+        }
+    }
+
+    /// Absent if a name that was read has no fingerprint.
+    fn readings(&self, id: PackageId, report: &Report) -> Option<Vec<Reading>> {
         let mut read: FxHashMap<_, FxHashSet<Symbol>> = FxHashMap::default();
         report.imported.iter().for_each(|&(package, name)| _ = read.entry(package).or_default().insert(name));
-        let mut words = Vec::new();
-        for import in engine.graph.package(id).imports.packages() {
-            let (table, package) = (self.table(import), engine.package_id(import));
+        let reading = |import| {
+            let (table, package) = (self.table(import), self.engine.package_id(import));
             if report.dot_imports.contains(&package) || table.entries.is_none() {
-                words.extend([table.whole, EVERYTHING]);
-                continue;
+                return Some(Reading { whole: table.whole, names: None });
             }
-            let names = read.remove(&package).unwrap_or_default();
-            words.extend([table.whole, names.len() as u64]);
-            for name in names {
-                let name = hash(name.as_str().as_bytes());
-                let Some(fingerprint) = table.get(name) else { return };
-                words.extend([name, fingerprint]);
-            }
-        }
-        words.extend([own.whole, entries.len() as u64]);
-        words.extend(entries.as_flattened());
-        words.push(flag.into());
-        let generated = report.files.iter().filter(|(_, file)| file.options.cgo_generated);
-        let paths: String = generated.map(|(_, file)| format!("{}\n", file.path.display())).collect();
-        self.cache.put(&key.0, &[paths.as_bytes(), b"\n", &to_bytes(&words)].concat());
+            let names = read.remove(&package).unwrap_or_default().into_iter().map(Hash::of_name);
+            let names = names.map(|name| Some(Fingerprint { name, meaning: table.meaning(name)? }));
+            Some(Reading { whole: table.whole, names: Some(names.collect::<Option<_>>()?) })
+        };
+        self.engine.graph.package(id).imports.packages().map(reading).collect()
     }
 
     fn fingerprint(&self, package: gander_types::PackageId, name: Symbol) -> Option<u64> {
         let key = self.engine.world.package(package).key?;
-        self.table(PackageId::from_index(key as usize)).get(hash(name.as_str().as_bytes()))
+        Some(self.table(PackageId::from_index(key as usize)).meaning(Hash::of_name(name))?.0)
     }
 
     fn set_table(&self, id: PackageId, table: Table) -> Arc<Table> {
@@ -193,14 +197,10 @@ impl<'a> Verdicts<'a> {
         if let Some(table) = self.tables.lock().unwrap_or_else(PoisonError::into_inner).get(&id) {
             return table.clone();
         }
-        let mut bytes =
-            self.key(id).map_or_else(|| format!("{:?}", std::time::SystemTime::now()).into_bytes(), |key| key.0);
-        self.engine
-            .graph
-            .package(id)
-            .imports
-            .packages()
-            .for_each(|import| bytes.extend(self.table(import).whole.to_le_bytes()));
-        self.set_table(id, Table { whole: hash(&bytes), entries: None })
+        // A package that cannot be read must match nothing that is remembered.
+        let own = self.key(id).map(|key| key.0).ok_or_else(std::time::SystemTime::now);
+        let imports = self.engine.graph.package(id).imports.packages();
+        let imports: Vec<_> = imports.map(|import| self.table(import).whole).collect();
+        self.set_table(id, Table { whole: Hash::of(&(own, imports)), entries: None })
     }
 }

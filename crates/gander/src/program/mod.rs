@@ -73,7 +73,7 @@ impl Program {
         config.env = vec![("GOFLAGS".into(), "".into()), ("GOWORK".into(), "off".into())];
         config.overlay = sources.into_iter().map(|(path, text)| (path.as_ref().into(), text.as_ref().into())).collect();
         if !config.overlay.iter().any(|(path, _)| path == Path::new("go.mod")) {
-            let minor = gander_modules::toolchain(&config)?.version().minor();
+            let minor = config.toolchain()?.version().minor();
             config.overlay.push(("go.mod".into(), format!("module example\ngo 1.{minor}\n").as_bytes().into()));
         }
         Program::load(&config, &["./..."])
