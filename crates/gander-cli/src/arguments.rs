@@ -23,6 +23,10 @@ pub struct Arguments {
 pub enum Command {
     /// Report what building the packages and their tests would reject
     Check(Check),
+    /// Report that, and what go vet would
+    Vet(crate::vet::Vet),
+    /// Report that, and what golangci-lint's default linters would
+    Lint(crate::lint::Lint),
     /// Show which packages, files and imports are selected, and why a file is left out
     List(List),
     #[command(flatten)]

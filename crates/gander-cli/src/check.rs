@@ -5,7 +5,8 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use anyhow::Result;
-use gander::{Cache, Config, Options, Targets};
+use gander::analysis::Analysis;
+use gander::{Cache, Config, Options, Targets, Verdict};
 
 use crate::arguments::Patterns;
 use crate::report::{self, Format, Progress, Report};
@@ -27,6 +28,16 @@ pub struct Check {
 
 impl Check {
     pub fn run(self, config: &Config) -> Result<ExitCode> {
+        self.run_with(config, None, |_| Ok(()))
+    }
+
+    /// Also runs rules. `revise` can drop or reword their findings before they are printed.
+    pub fn run_with(
+        self,
+        config: &Config,
+        analysis: Option<Analysis>,
+        revise: impl Fn(&mut Verdict) -> Result<()>,
+    ) -> Result<ExitCode> {
         let started = Instant::now();
         let format = self.format.unwrap_or(if io::stdout().is_terminal() { Format::Terminal } else { Format::Go });
         let progress = Progress::new(started);
@@ -34,11 +45,13 @@ impl Check {
             cache: Cache::of_user().filter(|_| !self.no_cache),
             targets: self.target,
             progress: progress.listener(),
+            analysis,
         };
         let verdict = gander::check(config, &self.packages.patterns, &options);
         progress.erase();
         // The process is about to end, so freeing would only take time.
-        let verdict = &*Box::leak(Box::new(verdict?));
+        let verdict = Box::leak(Box::new(verdict?));
+        revise(verdict)?;
 
         let report = Report { verdict, elapsed: started.elapsed(), dir: &config.dir };
         verdict.warnings.iter().for_each(|warning| report::remark(format_args!("warning: {warning}")));

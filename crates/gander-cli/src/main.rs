@@ -3,9 +3,11 @@
 mod arguments;
 mod check;
 mod inspect;
+mod lint;
 mod list;
 mod memory;
 mod report;
+mod vet;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -48,7 +50,7 @@ fn status_of(verdict: &gander::Verdict) -> ExitCode {
 
 fn main() -> ExitCode {
     std::panic::set_hook(Box::new(report::panic));
-    let arguments = Arguments::parse_from(arguments::with_two_dashes(std::env::args_os()));
+    let arguments = Arguments::parse_from(vet::gather_flags(arguments::with_two_dashes(std::env::args_os())));
     match std::panic::catch_unwind(|| run(arguments)) {
         Ok(Ok(status)) => status,
         Ok(Err(error)) if is_closed_pipe(&error) => ExitCode::SUCCESS,
@@ -70,6 +72,8 @@ fn run(Arguments { command, build }: Arguments) -> Result<ExitCode> {
     let mut out = BufWriter::new(io::stdout());
     let status = match command {
         Command::Check(check) => check.run(&config)?,
+        Command::Vet(vet) => vet.run(&config)?,
+        Command::Lint(lint) => lint.run(&config)?,
         Command::List(list) => list.run(&config)?,
         Command::Inspect(inspect) => inspect.run(&config, &mut out)?,
         Command::Clean => {
@@ -103,7 +107,7 @@ mod tests {
     /// No input is known to cause a fault, so the command itself cannot be made to show this.
     #[test]
     fn a_fault_ends_with_status_3_whatever_else_was_found() {
-        let faults = [gander::Fault { package: "p".into(), message: "cause".into() }];
+        let faults = [gander::Fault { package: "p".into(), rule: None, message: "cause".into() }];
         assert_eq!([false, true].map(|has_errors| status(&faults, has_errors)), [ExitCode::from(3); 2]);
     }
 }

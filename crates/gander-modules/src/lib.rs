@@ -37,7 +37,8 @@ pub use digest::{Digest, digest, digest_of};
 pub use environment::{Port, Target, Toolchain};
 pub use error::{Error, Problem, ProblemKind};
 pub use graph::{
-    Embed, Generated, GoFile, Graph, ImportTarget, Imports, LeftOut, Package, PackageId, Reason, TestFunction, Variant,
+    Companion, Embed, Generated, GoFile, Graph, ImportTarget, Imports, LeftOut, Package, PackageId, Reason,
+    TestFunction, Variant,
 };
 pub use module::Module;
 pub use request::{Home, Loads, Request, Unchecked, go_files, home, load_selected};

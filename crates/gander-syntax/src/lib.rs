@@ -17,16 +17,20 @@
 //! ```
 //!
 //! Nesting is limited to [`MAX_NESTING`], but a tree can be much deeper than that: chains of binary operators,
-//! selectors, calls, `else if`s and labels have any length. Follow them in a loop, or use [`Walk`].
+//! selectors, calls, `else if`s and labels have any length. Follow them in a loop, or use a [`NodeTable`].
 
 pub mod ast;
+mod bodies;
 mod branches;
+mod children;
 mod constraint;
 mod directive;
 mod error;
 mod file;
+mod kind;
 mod layout;
 mod line_map;
+mod node_table;
 mod operator;
 mod parser;
 mod print;
@@ -38,15 +42,18 @@ mod token;
 mod tokens;
 mod tree;
 mod unicode;
-mod walk;
 
 pub use ast::{BinaryOp, UnaryOp};
+pub use bodies::Bodies;
+pub use children::Syntax;
 pub use constraint::Constraint;
 pub use directive::{Linkname, Verb, embed_patterns};
 pub use error::{SyntaxError, SyntaxErrorKind};
 pub use file::{File, MAX_FILE_SIZE, MAX_NESTING, Options, parse_body, parse_file};
+pub use kind::Kind;
 pub use layout::{Comment, Delimiter};
 pub use line_map::{LineDirective, LineMap, Position};
+pub use node_table::{Entry, NodeTable, Walk};
 pub use print::expr_string;
 pub use quote::{quote, unquote, unquote_rune};
 pub use span::Span;
@@ -55,4 +62,3 @@ pub use token::TokenKind;
 pub use tokens::{Token, Tokens, comments};
 pub use tree::{Id, List, Tree};
 pub use unicode::{is_identifier, is_printable};
-pub use walk::{Syntax, Walk};

@@ -125,15 +125,16 @@ impl LineMap {
         Position { column: if position.column < SATURATED_COLUMN { position.column } else { 0 }, ..position }
     }
 
-    /// The position that the compiler gives to a related place. It obeys line directives, and has no limits.
-    pub fn related_position(&self, offset: u32) -> Position<'_> {
+    /// The position that the compiler gives to a related place, and Go's other tools to any.
+    /// It obeys line directives, and has no limits.
+    pub fn exact_position(&self, offset: u32) -> Position<'_> {
         self.adjusted(offset, |place| place)
     }
 
     /// How the compiler names `offset` inside the text of a message: `a.go:3:1`, or `b.y:70[a.go:3:1]` where a line
     /// directive has changed it. `path` is the file's own name.
     pub fn cite(&self, path: &str, offset: u32) -> String {
-        let Position { file, line, column } = self.related_position(offset);
+        let Position { file, line, column } = self.exact_position(offset);
         let physical = self.physical(offset);
         let file = file.unwrap_or(path);
         let mut text = if column == 0 { format!("{file}:{line}") } else { format!("{file}:{line}:{column}") };

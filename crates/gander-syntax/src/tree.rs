@@ -39,6 +39,18 @@ impl<T> List<T> {
     pub const fn is_empty(self) -> bool {
         self.len == 0
     }
+
+    /// Names each of its items.
+    pub fn ids(self) -> impl Iterator<Item = Id<T>> {
+        (self.start..self.start + self.len).map(|index| Id(NonZeroU32::MIN.saturating_add(index), PhantomData))
+    }
+
+    /// Takes away its first `count` items, and returns them.
+    pub(crate) fn split_off_front(&mut self, count: usize) -> List<T> {
+        let front = List { len: count as u32, ..*self };
+        (self.start, self.len) = (self.start + front.len, self.len - front.len);
+        front
+    }
 }
 
 /// A kind of thing that a [`Tree`] has a vector of.
@@ -113,6 +125,11 @@ impl Tree {
     /// nothing refers to.
     pub fn ids<T: Stored>(&self) -> impl Iterator<Item = Id<T>> + use<T> {
         (0..T::all(self).len() as u32).map(|index| Id(NonZeroU32::MIN.saturating_add(index), PhantomData))
+    }
+
+    /// How long a table must be that has an entry for each [`ExprId`].
+    pub fn expr_count(&self) -> usize {
+        self.exprs.len()
     }
 
     /// The expression inside any parentheses.

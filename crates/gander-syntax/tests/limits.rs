@@ -2,14 +2,17 @@
 
 use std::thread;
 
-use gander_syntax::{MAX_FILE_SIZE, MAX_NESTING, Options, Syntax, expr_string, parse_file};
+use gander_syntax::{Bodies, MAX_FILE_SIZE, MAX_NESTING, NodeTable, Options, Syntax, expr_string, parse_file};
 
 /// Also walks the tree and prints its longest expression.
 fn errors_in_body(body: String) -> Vec<String> {
     let work = move || {
         let source = format!("package p; func f() {{ {body} }}");
         let file = parse_file(source.as_bytes(), &Options::default());
-        let exprs = file.walk().filter_map(|node| if let Syntax::Expr(expr) = node { Some(expr) } else { None });
+        let table = NodeTable::of_file(&file, &Bodies::default());
+        let exprs = table
+            .walk(table.roots())
+            .filter_map(|node| if let Syntax::Expr(expr) = table[node].syntax { Some(expr) } else { None });
         let longest = exprs.max_by_key(|&expr| file.tree[expr].span.range().len()).unwrap();
         assert!(!expr_string(&file.tree, source.as_bytes(), longest).is_empty());
         file.errors.into_iter().map(|error| error.message).collect()

@@ -2,7 +2,8 @@
 
 use gander_syntax::ast::{Body, Decl, Expr};
 use gander_syntax::{
-    File, LineMap, Options, Position, Syntax, TokenKind, Tokens, Verb, comments, expr_string, parse_file,
+    Bodies, File, LineMap, NodeTable, Options, Position, Syntax, TokenKind, Tokens, Verb, comments, expr_string,
+    parse_file,
 };
 
 fn parse(source: &str) -> File {
@@ -15,10 +16,12 @@ fn parse(source: &str) -> File {
 fn outline(declaration: &str) -> Vec<String> {
     let source = format!("package p; {declaration}");
     let file = parse(&source);
-    let mut walk = Syntax::Decl(&file.decls[0]).walk(&file.tree);
+    let bodies = Bodies::default();
+    let table = NodeTable::of_file(&file, &bodies);
+    let mut walk = table.walk(1..2);
     let mut lines = Vec::new();
-    while let Some(node) = walk.next() {
-        let span = node.span(&file.tree);
+    while let Some(index) = walk.next() {
+        let (node, span) = (table[index].syntax, table.span(index, &file, &bodies));
         let mut text = source[span.range()].to_string();
         match node {
             Syntax::Expr(expr) => text.insert((file.tree[expr].anchor - span.start) as usize, '^'),
@@ -35,7 +38,7 @@ fn extents_and_anchors() {
     let expected =
         ["1 v = a + f(b).c*2", "2 v", "2 a ^+ f(b).c*2", "3 ^a", "3 f(b).c^*2", "4 f(b)^.c", "5 f^(b)", "6 ^f", "6 ^b"];
     assert_eq!(outline("var v = a + f(b).c*2"), [&expected[..], &["5 c", "4 ^2"]].concat());
-    let expected = ["1 f", "1 func f^(a, b T)", "2 a, b T", "3 a", "3 b", "3 ^T", "1 ^{ a++ }", "2 a^++", "3 ^a"];
+    let expected = ["1 f", "1 ^(a, b T)", "2 a, b T", "3 a", "3 b", "3 ^T", "1 ^{ a++ }", "2 a^++", "3 ^a"];
     assert_eq!(outline("func f(a, b T) { a++ }"), expected);
 }
 

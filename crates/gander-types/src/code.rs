@@ -23,27 +23,32 @@ macro_rules! codes {
     ($($name:ident)*) => {
         /// The kind of mistake that a diagnostic reports.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
         pub enum Code {
             $(
                 #[doc = include_str!(concat!("code/", stringify!($name), ".md"))]
                 $name,
             )*
+            /// No compile error, but what a rule has found. The rule has the name and the explanation.
+            Finding,
         }
 
         impl Code {
-            /// Every code.
+            /// Every code of a compile error.
             pub const ALL: &[Code] = &[$(Code::$name),*];
 
             /// The name in reports, which is that of the variant.
             pub fn name(self) -> &'static str {
                 match self {
                     $(Code::$name => stringify!($name),)*
+                    Code::Finding => "Finding",
                 }
             }
 
             fn page(self) -> &'static str {
                 match self {
                     $(Code::$name => include_str!(concat!("code/", stringify!($name), ".md")),)*
+                    Code::Finding => "",
                 }
             }
         }

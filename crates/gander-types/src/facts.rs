@@ -1,13 +1,17 @@
 //! What the checker learned about each piece of syntax, for callers that ask.
 //!
-//! Facts are keyed by span, so they outlive the trees from which they came. There are several for
-//! each line of source, and most of their cost is the fresh memory that they fill. So the frequent
-//! ones are small, and refer by index to entities, values and paths that their file keeps once.
+//! The facts about an expression are in a table that its id indexes. The frequent ones are small, and refer by index
+//! to entities, values and selections that their file keeps once. An identifier that is no expression, such as a
+//! declared name or a label, has no id, and is known by its offset.
+
+use std::sync::{Arc, OnceLock};
 
 use gander_constant::Value;
-use gander_syntax::ast::LiteralKind;
-use gander_syntax::{Span, Symbol};
+use gander_syntax::ast::{ExprId, LiteralKind};
+use gander_syntax::{Bodies, Span, Symbol};
+use rustc_hash::FxHashMap;
 
+use crate::ParsedFile;
 use crate::model::{Builtin, FileId, Member, PackageId, Place, TypeId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,40 +65,31 @@ pub enum Category {
     CommaOk,
 }
 
-impl Category {
-    const ALL: [Category; 9] = {
-        use Category::*;
-        [NoValue, Builtin, Type, Constant, Variable, MapIndex, Value, Nil, CommaOk]
-    };
-}
-
+/// What is known about one expression or written type.
 #[derive(Clone, Copy, Debug)]
 pub struct ExprFact {
-    pub span: Span,
+    /// Absent for what is neither value nor type, such as the `fmt` of `fmt.Println` or the `x` of `Point{x: 1}`.
+    pub category: Option<Category>,
     pub ty: TypeId,
-    /// A [`Category`], or from `Category::ALL.len()` on, the index of a constant's value.
-    detail: u32,
+    /// What a name or an `x.f` refers to.
+    pub(crate) entity: u32,
+    /// The value of a constant, or else the selection of an `x.f`. No selection is constant.
+    pub(crate) detail: u32,
 }
 
+/// In place of an index.
+const NONE: u32 = u32::MAX;
+
 impl ExprFact {
-    const FIRST_VALUE: u32 = Category::ALL.len() as u32;
+    pub(crate) const UNKNOWN: ExprFact = ExprFact { category: None, ty: TypeId::INVALID, entity: NONE, detail: NONE };
+}
 
-    pub(crate) fn new(span: Span, ty: TypeId, category: Category) -> Self {
-        ExprFact { span, ty, detail: category as u32 }
-    }
-
-    pub(crate) fn constant(span: Span, ty: TypeId, value: u32) -> Self {
-        ExprFact { span, ty, detail: Self::FIRST_VALUE + value }
-    }
-
-    pub fn category(self) -> Category {
-        Category::ALL.get(self.detail as usize).copied().unwrap_or(Category::Constant)
-    }
-
-    /// For a constant, an index into [`FileFacts::values`].
-    pub fn value(self) -> Option<u32> {
-        self.detail.checked_sub(Self::FIRST_VALUE)
-    }
+/// The value of a constant expression.
+#[derive(Debug)]
+pub(crate) enum Constant {
+    Known(Value),
+    /// A string literal. Most are never read.
+    Quoted(Span, OnceLock<Value>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,8 +101,6 @@ pub enum SelectionKind {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Selection {
-    /// The whole `x.f`.
-    pub span: Span,
     pub kind: SelectionKind,
     /// The type of `x`.
     pub receiver: TypeId,
@@ -159,30 +152,36 @@ pub struct Visible {
     pub block: Span,
 }
 
-/// The facts about one file. After [`Self::sort`], each list of facts is ordered by where they
-/// start and then end, with one entry for each place.
+/// The facts about one file. Entities are named by their index in [`Self::entities`].
 #[derive(Debug, Default)]
 pub struct FileFacts {
-    /// The offset of an identifier, and the entity that it declares.
-    pub definitions: Vec<(u32, u32)>,
-    /// The offset of an identifier, and the entity that it refers to.
-    pub uses: Vec<(u32, u32)>,
-    /// Entities without an identifier of their own: imports, and a type switch's variable in each clause.
-    pub implicits: Vec<(Span, u32)>,
-    pub exprs: Vec<ExprFact>,
-    pub selections: Vec<Selection>,
-    pub instances: Vec<Instance>,
+    /// By the id of each expression: first for the file's outline, then for its [`Bodies`].
+    pub(crate) exprs: [Vec<ExprFact>; 2],
+    /// The entity that the identifier at an offset declares.
+    pub definitions: FxHashMap<u32, u32>,
+    /// The label that the identifier at an offset refers to.
+    pub labels: FxHashMap<u32, u32>,
+    /// Entities without an identifier of their own, by where their node starts: an import at its path, and the
+    /// variable of a type switch at each clause.
+    pub implicits: FxHashMap<u32, u32>,
+    /// By the offset of the name of the generic function or type.
+    pub instances: FxHashMap<u32, Instance>,
     /// In no particular order.
     pub visible: Vec<Visible>,
-    /// The offset of a local constant's name, and its value.
-    pub local_constants: Vec<(u32, u32)>,
-
-    /// What the facts refer to by index. Some are here more than once.
+    /// Some are here more than once.
     pub entities: Vec<Entity>,
-    pub values: Vec<Value>,
+    /// The value of the local constant whose name is at an offset.
+    pub(crate) local_constants: FxHashMap<u32, u32>,
+    pub(crate) values: Vec<Constant>,
+    pub(crate) selections: Vec<Selection>,
     pub(crate) paths: Vec<Box<[u32]>>,
-    /// The values that are yet to be read from a string literal. Most never are.
-    pub(crate) quoted: Vec<(u32, Span)>,
+}
+
+/// A file as it was checked: the very trees, and what the checker learned about their nodes.
+pub struct TypedFile {
+    pub outline: Arc<ParsedFile>,
+    pub bodies: Bodies,
+    pub facts: FileFacts,
 }
 
 /// One initialization of package-level variables.
@@ -197,7 +196,6 @@ pub struct Initializer {
 
 #[derive(Debug, Default)]
 pub struct PackageFacts {
-    pub files: Vec<(FileId, FileFacts)>,
     pub init_order: Vec<Initializer>,
     /// For each of the package's objects, the variables, functions and constants that its initializer or body
     /// refers to. Constants that depend on no variable or function are left out.
@@ -210,76 +208,39 @@ impl FileFacts {
         if selection.promoted { &self.paths[selection.index as usize] } else { std::slice::from_ref(&selection.index) }
     }
 
-    /// Joins what several jobs have recorded, leaving no room to spare.
-    pub(crate) fn concat(parts: Vec<FileFacts>) -> FileFacts {
-        macro_rules! with_room_for {
-            ($($list:ident)*) => {
-                FileFacts { $($list: Vec::with_capacity(parts.iter().map(|part| part.$list.len()).sum()),)* }
-            };
-        }
-        let mut all = with_room_for!(
-            definitions uses implicits exprs selections instances visible local_constants entities values paths quoted
-        );
-        parts.into_iter().for_each(|part| all.append(part));
-        all
+    #[inline]
+    pub fn expr(&self, expr: ExprId, in_bodies: bool) -> ExprFact {
+        self.exprs[usize::from(in_bodies)].get(expr.index()).copied().unwrap_or(ExprFact::UNKNOWN)
     }
 
-    fn append(&mut self, mut part: FileFacts) {
-        let [entities, values, paths] =
-            [self.entities.len(), self.values.len(), self.paths.len()].map(|len| len as u32);
-        self.definitions.extend(part.definitions.iter().map(|&(at, entity)| (at, entity + entities)));
-        self.uses.extend(part.uses.iter().map(|&(at, entity)| (at, entity + entities)));
-        self.implicits.extend(part.implicits.iter().map(|&(at, entity)| (at, entity + entities)));
-        self.visible.extend(part.visible.iter().map(|&name| Visible { entity: name.entity + entities, ..name }));
-        self.local_constants.extend(part.local_constants.iter().map(|&(at, value)| (at, value + values)));
-        self.quoted.extend(part.quoted.iter().map(|&(value, literal)| (value + values, literal)));
-        self.exprs
-            .extend(part.exprs.iter().map(|&x| ExprFact { detail: x.detail + x.value().map_or(0, |_| values), ..x }));
-        let moved = |&x: &Selection| Selection { index: x.index + if x.promoted { paths } else { 0 }, ..x };
-        self.selections.extend(part.selections.iter().map(moved));
-        self.instances.append(&mut part.instances);
-        self.entities.append(&mut part.entities);
-        self.values.append(&mut part.values);
-        self.paths.append(&mut part.paths);
+    /// What a name refers to, or the `f` of an `x.f`.
+    #[inline]
+    pub fn referent(&self, fact: ExprFact) -> Option<&Entity> {
+        self.entities.get(fact.entity as usize)
     }
 
-    /// Makes the facts ready for questions, given the file's text. Where a place was recorded twice, the later
-    /// entry is the better one.
-    pub fn sort(&mut self, text: &[u8]) {
-        keep_last(&mut self.definitions, |&(offset, _)| Span::at(offset));
-        keep_last(&mut self.uses, |&(offset, _)| Span::at(offset));
-        keep_last(&mut self.implicits, |&(span, _)| span);
-        keep_last(&mut self.exprs, |fact| fact.span);
-        keep_last(&mut self.selections, |fact| fact.span);
-        keep_last(&mut self.instances, |fact| fact.span);
-        keep_last(&mut self.local_constants, |&(offset, _)| Span::at(offset));
-        for (value, literal) in std::mem::take(&mut self.quoted) {
-            self.values[value as usize] = Value::literal(LiteralKind::String, &text[literal.range()]);
-        }
+    #[inline]
+    pub fn selection(&self, fact: ExprFact) -> Option<&Selection> {
+        self.selections.get(fact.detail as usize).filter(|_| fact.category != Some(Category::Constant))
     }
-}
 
-/// Sorts by span, and keeps the last of the facts that have the same one.
-fn keep_last<T: Clone>(facts: &mut Vec<T>, span: impl Fn(&T) -> Span) {
-    // Facts are spread evenly over a file, so dealing them out by where they start leaves little to compare.
-    let last = facts.iter().map(|fact| span(fact).start as usize).max().unwrap_or(0);
-    let shift = (2 * last / facts.len().max(1)).max(1).ilog2();
-    let bucket = |fact: &T| span(fact).start as usize >> shift;
-    let mut next = vec![0u32; (last >> shift) + 2];
-    facts.iter().for_each(|fact| next[bucket(fact) + 1] += 1);
-    (1..next.len()).for_each(|index| next[index] += next[index - 1]);
-    for fact in facts.clone() {
-        let slot = &mut next[bucket(&fact)];
-        facts[*slot as usize] = fact;
-        *slot += 1;
+    /// The value of a constant expression, given the text of the file.
+    #[inline]
+    pub fn value(&self, fact: ExprFact, text: &[u8]) -> Option<&Value> {
+        (fact.category == Some(Category::Constant)).then(|| self.read(fact.detail, text))
     }
-    let key = |fact: &T| u64::from(span(fact).start) << 32 | u64::from(span(fact).end);
-    facts.chunk_by_mut(|a, b| bucket(a) == bucket(b)).for_each(|near| near.sort_by_key(key));
-    facts.dedup_by(|later, earlier| {
-        let repeated = span(later) == span(earlier);
-        if repeated {
-            std::mem::swap(later, earlier);
+
+    /// The value of the local constant whose name is at `offset`.
+    pub fn local_constant(&self, offset: u32, text: &[u8]) -> Option<&Value> {
+        self.local_constants.get(&offset).map(|&index| self.read(index, text))
+    }
+
+    fn read(&self, index: u32, text: &[u8]) -> &Value {
+        match &self.values[index as usize] {
+            Constant::Known(value) => value,
+            Constant::Quoted(span, value) => {
+                value.get_or_init(|| Value::literal(LiteralKind::String, &text[span.range()]))
+            }
         }
-        repeated
-    });
+    }
 }

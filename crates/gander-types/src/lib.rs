@@ -16,7 +16,9 @@ pub mod facts;
 mod graph;
 pub mod model;
 
-pub use check::{Build, Findings, PackageCheck, ParsedFile, Plan, Portable, Report, Sharing};
+pub use check::{
+    Batch, Build, Depth, Findings, LoneBody, PackageCheck, ParsedFile, Plan, Portable, Report, Sharing, check_lone_body,
+};
 pub use code::{Code, Explanation};
 pub use diagnostic::{Diagnostic, Help, Note, Text};
 pub use model::{FileId, Imported, Loader, Model, PackageId, PackageInfo, Place, Target, TypeId, World};

@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use gander_modules::{Config, DirectoryCache, Error, Graph, Unchecked};
 
-use crate::engine::{Effort, Engine};
+use crate::analysis::{Analysis, Analyzer};
+use crate::engine::{Effort, Engine, Keep};
 use crate::{Cache, Diagnostic, Fault, Targets, repository};
 
 /// How [`check`] goes about its work.
@@ -17,6 +18,8 @@ pub struct Options {
     pub targets: Option<Targets>,
     /// Called from any thread, with how many packages are done and how many there are.
     pub progress: Option<Progress>,
+    /// Rules to run over the matched packages that compile. Their findings are among the diagnostics.
+    pub analysis: Option<Analysis>,
 }
 
 pub(crate) type Progress = Arc<dyn Fn(usize, usize) + Send + Sync>;
@@ -24,7 +27,7 @@ pub(crate) type Progress = Arc<dyn Fn(usize, usize) + Send + Sync>;
 /// What [`check`] found.
 #[derive(Debug, Default)]
 pub struct Verdict {
-    /// Each error once, ordered by file and position.
+    /// Each error and finding once, ordered by file and position.
     pub diagnostics: Vec<Diagnostic>,
     /// Packages that are unchecked, because gander itself failed.
     pub faults: Vec<Fault>,
@@ -53,7 +56,11 @@ pub(crate) fn overall<'g>(progress: Progress, graphs: impl IntoIterator<Item = &
 }
 
 pub(crate) fn verdict_of(engine: Engine, options: &Options) -> Result<Verdict, Error> {
-    let verdict = engine.run(&|_| Effort::Check, options);
+    let engine = Arc::new(engine);
+    let verdict = match options.analysis.as_ref().map(|analysis| Analyzer::new(analysis, &engine)) {
+        Some(analyzer) => engine.run(&analyzer.plan(), &analyzer, options),
+        None => engine.run(&|_| Effort::Check, &Keep, options),
+    };
     // Freeing every type takes a while, and the caller need not wait for it.
     rayon::spawn(move || drop(engine));
     Ok(verdict?.0)

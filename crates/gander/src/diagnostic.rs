@@ -1,17 +1,26 @@
-//! Errors, ready to be shown.
+//! Compile errors and the findings of rules, ready to be shown.
 
+use std::any::Any;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
 use gander_modules::Target;
 use gander_syntax::Span;
-use gander_types::Code;
+use gander_types::{Code, Explanation};
 
-/// An error in the code under check. It displays as the compiler prints it.
+use crate::Fix;
+use crate::analysis::Rule;
+
+/// An error in the code under check, or a finding of a rule. It displays as the compiler prints it.
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
     pub code: Code,
+    pub severity: Severity,
+    /// The rule that found it, if its code is [`Code::Finding`].
+    pub rule: Option<&'static Rule>,
+    /// The linter under whose name it is reported, if any: `govet`, `staticcheck`.
+    pub linter: Option<&'static str>,
     /// In the words of the compiler or the go command. Further lines start with a tab.
     pub message: String,
     /// Absent if no file is to blame.
@@ -19,13 +28,40 @@ pub struct Diagnostic {
     /// The lines that the compiler adds: related places, and what it has and wants.
     pub notes: Vec<Note>,
     pub help: Option<Help>,
+    /// Ways to mend it, the best first.
+    pub fixes: Vec<Fix>,
     /// The import path of the package in which it was found, if any.
     pub package: Option<Arc<str>>,
     /// The platforms on which it occurs, if several were checked and those are not all.
     pub platforms: Vec<Target>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Severity {
+    /// The code does not compile.
+    Error,
+    /// A rule objects to it.
+    Warning,
+}
+
 impl Diagnostic {
+    /// An error that has nothing but its words and its place.
+    pub fn error(code: Code, message: String, location: Option<Location>) -> Diagnostic {
+        let (rule, linter, notes, help, fixes, package, platforms) = Default::default();
+        let severity = Severity::Error;
+        Diagnostic { code, severity, rule, linter, message, location, notes, help, fixes, package, platforms }
+    }
+
+    /// The name of its rule, or else of its code.
+    pub fn name(&self) -> &'static str {
+        self.rule.map_or(self.code.name(), Rule::name)
+    }
+
+    pub fn explanation(&self) -> Explanation {
+        self.rule.map_or_else(|| self.code.explanation(), Rule::explanation)
+    }
+
     /// What errors are ordered by.
     pub(crate) fn place(&self) -> Option<(Arc<Path>, u32)> {
         self.location.as_ref().map(|location| (location.file.path.clone(), location.span.start))
@@ -71,6 +107,7 @@ pub struct Position {
 
 /// A way to mend an error, offered only where it is certain.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Help {
     /// The one visible name that is a slip away from the one written.
     NearName(String),
@@ -89,7 +126,16 @@ pub enum Help {
 pub struct Fault {
     /// The import path of the package that could not be checked.
     pub package: String,
+    /// If only a rule failed, that rule. The package has then been checked, and the other rules have run.
+    pub rule: Option<&'static Rule>,
     pub message: String,
+}
+
+impl Fault {
+    pub(crate) fn of_panic(package: &str, rule: Option<&'static Rule>, panic: Box<dyn Any + Send>) -> Fault {
+        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Fault { package: package.into(), rule, message: message.unwrap_or("unknown cause").into() }
+    }
 }
 
 impl fmt::Display for Position {

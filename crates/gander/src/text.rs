@@ -1,6 +1,6 @@
 //! What can be told from a text alone, without a package.
 
-use gander_syntax::{Options, Span, Token, Tokens};
+use gander_syntax::{Options, Span, Token, TokenKind, Tokens};
 
 use crate::Location;
 
@@ -10,6 +10,16 @@ const LONGEST_MARK: usize = 256;
 /// The tokens of Go source, with comments and with the semicolons that Go inserts.
 pub fn tokens(text: &[u8]) -> impl Iterator<Item = Token> {
     Tokens::new(text, &Options::default()).with_comments()
+}
+
+/// Whether a Go file says that a program wrote it. See <https://go.dev/s/generatedcode>.
+pub fn is_generated(text: &[u8]) -> bool {
+    let comments = tokens(text).take_while(|token| token.kind == TokenKind::Comment);
+    let mut lines = comments.flat_map(|comment| text[comment.span.range()].split(|&byte| byte == b'\n'));
+    lines.any(|line| {
+        let rest = line.strip_suffix(b"\r").unwrap_or(line).strip_prefix(b"// Code generated ");
+        rest.is_some_and(|rest| rest.ends_with(b" DO NOT EDIT."))
+    })
 }
 
 impl Location {

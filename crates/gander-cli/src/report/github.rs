@@ -8,7 +8,7 @@ use std::path::MAIN_SEPARATOR;
 use gander::Location;
 
 use super::region::{self, Points, Root};
-use super::{Report, escape, prose};
+use super::{Report, escape, prose, severity};
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let (root, mut points) = (Root::of_repository(), Points::default());
@@ -17,7 +17,7 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
         // A job's log shows only the message, so that names the place once more.
         let position = error.location.as_ref().map(|location| format!("{}: ", location.position));
         let message = data(&(position.unwrap_or_default() + &prose(error)));
-        writeln!(out, "::error {}title={}::{message}", place.unwrap_or_default(), error.code.name())?;
+        writeln!(out, "::{} {}title={}::{message}", severity(error), place.unwrap_or_default(), error.name())?;
     }
     Ok(())
 }

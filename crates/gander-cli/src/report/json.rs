@@ -2,11 +2,11 @@
 
 use std::io::{self, Write};
 
-use gander::{Help, Location};
+use gander::{Edit, Fix, Help, Location, Safety};
 use serde_json::{Value, json};
 
 use super::region::{self, Points};
-use super::{Report, escape, platform_names};
+use super::{Report, escape, platform_names, severity};
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let points = &mut Points::default();
@@ -14,17 +14,25 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
         let notes = error.notes.iter().map(|note| note_at(note.location.as_ref(), &note.message, points));
         let notes: Vec<_> = notes.collect();
         let object = json!({
-            "code": error.code.name(),
+            "code": error.name(),
+        "severity": severity(error),
+        "linter": error.linter,
             "message": error.message,
             "package": error.package.as_deref(),
             "location": error.location.as_ref().map(|at| location(at, points)),
             "notes": notes,
             "help": error.help.as_ref().map(|found| help(found, points)),
+            "fixes": error.fixes.iter().map(fix).collect::<Value>(),
             "platforms": platform_names(error),
         });
         writeln!(out, "{}", escape::json(&object))?;
     }
     Ok(())
+}
+
+fn fix(fix: &Fix) -> Value {
+    let edit = |edit: &Edit| json!({"start": edit.span.start, "end": edit.span.end, "text": edit.text});
+    json!({"title": fix.title, "safe": fix.safety == Safety::Safe, "edits": fix.edits.iter().map(edit).collect::<Value>()})
 }
 
 fn note_at(at: Option<&Location>, message: &str, points: &mut Points) -> Value {

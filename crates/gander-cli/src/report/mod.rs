@@ -14,7 +14,7 @@ use std::panic::PanicHookInfo;
 use std::path::Path;
 use std::time::Duration;
 
-use gander::{Diagnostic, Fault, Help, Location, Target, Verdict};
+use gander::{Diagnostic, Fault, Help, Location, Severity, Target, Verdict};
 pub use progress::Progress;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -68,7 +68,25 @@ fn omissions(verdict: &Verdict) -> impl Iterator<Item = String> {
 
 fn as_go_prints(error: &Diagnostic) -> String {
     let platforms = platform_note(error).map(|note| format!("\n\t{note}"));
-    escape::plain(&format!("{error}{}", platforms.unwrap_or_default()))
+    let text = if error.rule.is_some() { as_linters_print(error) } else { error.to_string() };
+    escape::plain(&(text + &platforms.unwrap_or_default()))
+}
+
+/// As go vet does, or golangci-lint if the finding has a linter. Both give a related place a line of its own.
+fn as_linters_print(finding: &Diagnostic) -> String {
+    let place = |at: &Option<Location>| at.as_ref().map(|at| format!("{}: ", at.position)).unwrap_or_default();
+    let linter = finding.linter.map(|name| format!(" ({name})")).unwrap_or_default();
+    let related = finding.notes.iter().map(|note| match finding.linter {
+        Some(_) => {
+            format!("\n{}{}(related information): {}{linter}", place(&note.location), finding.name(), note.message)
+        }
+        None => format!("\n{}\t{}", place(&note.location), note.message),
+    });
+    format!("{}{}{linter}{}", place(&finding.location), finding.message, related.collect::<String>())
+}
+
+fn severity(diagnostic: &Diagnostic) -> &'static str {
+    if diagnostic.severity == Severity::Error { "error" } else { "warning" }
 }
 
 /// All that there is to say but the place, for a format that has one field of text.
@@ -93,7 +111,13 @@ fn platform_note(error: &Diagnostic) -> Option<String> {
 }
 
 pub fn unchecked(fault: &Fault) -> String {
-    format!("package {} was not checked, because of a fault in gander: {}", fault.package, fault.message)
+    let Fault { package, rule, message } = fault;
+    match rule {
+        Some(rule) => {
+            format!("rule {} did not finish package {package}, because of a fault in it: {message}", rule.name())
+        }
+        None => format!("package {package} was not checked, because of a fault in gander: {message}"),
+    }
 }
 
 /// Prints a line on standard error. If that fails, there is nowhere left to say so.

@@ -2,16 +2,16 @@
 //!
 //! See <https://docs.oasis-open.org/sarif/sarif/v2.1.0/sarif-v2.1.0.html>.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
-use gander::{Code, Diagnostic, Location};
+use gander::{Diagnostic, Location};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::region::{self, Points, Root};
-use super::{Report, escape, omissions, prose, related};
+use super::{Report, escape, omissions, prose, related, severity};
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const ROOT_ID: &str = "SRCROOT";
@@ -21,13 +21,13 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let mut places =
         Places { root: Root::of_repository(), points: Points::default(), project: project_file(report.dir) };
     let diagnostics = &report.verdict.diagnostics;
-    let codes: BTreeSet<_> = diagnostics.iter().map(|error| error.code).collect();
+    let rules: BTreeMap<_, _> = diagnostics.iter().map(|error| (error.name(), error)).collect();
     let notices =
         Vec::from_iter(omissions(report.verdict).map(|text| json!({"level": "error", "message": message(&text)})));
     let driver = json!({
         "name": "gander",
         "version": env!("CARGO_PKG_VERSION"),
-        "rules": codes.into_iter().map(rule).collect::<Value>(),
+        "rules": rules.into_values().map(rule).collect::<Value>(),
     });
     let invocation = json!({
         "executionSuccessful": notices.is_empty(),
@@ -48,10 +48,10 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{}", escape::json(&log))
 }
 
-fn rule(code: Code) -> Value {
-    let explanation = code.explanation();
+fn rule(example: &Diagnostic) -> Value {
+    let explanation = example.explanation();
     json!({
-        "id": code.name(),
+        "id": example.name(),
         "shortDescription": {"text": explanation.summary},
         "fullDescription": {"text": explanation.text.split("\n\n").next()},
         "help": {"text": explanation.text, "markdown": explanation.text},
@@ -68,8 +68,8 @@ fn result(error: &Diagnostic, places: &mut Places) -> Value {
         None => places.file(&places.project),
     };
     json!({
-        "ruleId": error.code.name(),
-        "level": "error",
+        "ruleId": error.name(),
+        "level": severity(error),
         "message": message(&prose(error)),
         "locations": [{"physicalLocation": place}],
         "relatedLocations": related,

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use annotate_snippets::renderer::DEFAULT_TERM_WIDTH;
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 use anstream::{AutoStream, ColorChoice};
-use gander::{Diagnostic, Location, Verdict};
+use gander::{Diagnostic, Location, Severity, Verdict};
 
 use super::region::{self, REACH, Root, continues_char};
 use super::{Report, escape, platform_note, related};
@@ -35,7 +35,10 @@ fn groups(error: &Diagnostic, root: &Root) -> Vec<Group<'static>> {
     let unplaced = error.notes.iter().filter(|note| note.location.is_none()).map(|note| note.message.as_str());
     let details = [rest].into_iter().filter(|rest| !rest.is_empty()).chain(unplaced).collect::<Vec<_>>().join("\n");
     let notes = [details].into_iter().filter(|details| !details.is_empty()).chain(platform_note(error));
-    let main = Group::with_title(Level::ERROR.primary_title(lines(headline)).id(error.code.name()))
+    let level = if error.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+    // Under `lint`, the message starts with the name of its rule.
+    let headline = headline.strip_prefix(&format!("{}: ", error.name())).unwrap_or(headline);
+    let main = Group::with_title(level.primary_title(lines(headline)).id(error.name()))
         .elements(error.location.iter().flat_map(|location| excerpt(location, AnnotationKind::Primary, root)))
         .elements(notes.map(|note| Level::NOTE.message(lines(&note))))
         .elements(error.help.iter().map(|help| Level::HELP.message(lines(&help.to_string()))));
@@ -90,13 +93,16 @@ fn summary(report: &Report<'_>) -> String {
     let Verdict { diagnostics, faults, unchecked, packages, .. } = report.verdict;
     let locations = diagnostics.iter().filter_map(|error| error.location.as_ref());
     let files = locations.map(|location| &location.file.path).collect::<HashSet<_>>().len();
-    let errors = match (diagnostics.len(), files) {
-        (0, _) => "no errors".into(),
+    let errors = diagnostics.iter().filter(|it| it.severity == Severity::Error).count();
+    let found = match (errors, diagnostics.len() - errors) {
+        (0, 0) => "no errors".into(),
         (errors, 0) => count(errors, "error"),
-        (errors, files) => format!("{} in {}", count(errors, "error"), count(files, "file")),
+        (0, findings) => count(findings, "finding"),
+        (errors, findings) => format!("{} and {}", count(errors, "error"), count(findings, "finding")),
     };
-    let omitted =
-        [(unchecked.len(), "module"), (faults.len(), "package")].into_iter().filter(|&(number, _)| number > 0);
+    let errors = if files == 0 { found } else { format!("{found} in {}", count(files, "file")) };
+    let faults = faults.iter().filter(|fault| fault.rule.is_none()).count();
+    let omitted = [(unchecked.len(), "module"), (faults, "package")].into_iter().filter(|&(number, _)| number > 0);
     let omitted: Vec<_> = omitted.map(|(number, noun)| count(number, noun)).collect();
     let unchecked =
         if omitted.is_empty() { String::new() } else { format!(", but {} left unchecked", omitted.join(" and ")) };

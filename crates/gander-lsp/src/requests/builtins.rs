@@ -27,8 +27,8 @@ impl Documentation {
         self.program.files().next()?.walk().find_map(|node| {
             let names = match node.kind() {
                 NodeKind::FuncDecl { name, .. } | NodeKind::TypeSpec { name, .. } => vec![name],
-                NodeKind::ValueSpec { names, .. } => names,
-                NodeKind::Field { names, ty, .. } if matches!(ty.kind(), NodeKind::FuncType { .. }) => names,
+                NodeKind::ValueSpec { names, .. } => names.to_vec(),
+                NodeKind::Field { names, ty, .. } if matches!(ty.kind(), NodeKind::FuncType { .. }) => names.to_vec(),
                 _ => Vec::new(),
             };
             Some((names.into_iter().find(|declared| declared.name() == Some(name))?, node))

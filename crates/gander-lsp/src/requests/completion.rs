@@ -38,8 +38,8 @@ fn candidates(file: File<'_>, offset: u32) -> Vec<Object<'_>> {
     let [.., parent, typed] = enclosing[..] else { return file.visible_at(offset) };
     match parent.kind() {
         NodeKind::Selector { base, member } if member == typed => members(base),
-        NodeKind::Composite { elements, .. } if elements.contains(&typed) => {
-            let (keys, is_keyed) = unused_keys(parent, &elements);
+        NodeKind::Composite { elements, .. } if elements.contains(typed) => {
+            let (keys, is_keyed) = unused_keys(parent, &elements.to_vec());
             if is_keyed && !keys.is_empty() { keys } else { [keys, file.visible_at(offset)].concat() }
         }
         // A new name is being made up.

@@ -74,7 +74,7 @@ fn of_builtin(builtin: Object<'_>, cursor: &Cursor, workspace: &Workspace) -> Op
     let (_, declaration) = documentation.find(builtin.name())?;
     let NodeKind::FuncDecl { ty, .. } = declaration.kind() else { return None };
     let NodeKind::FuncType { params, results } = ty.kind() else { return None };
-    let spell = |field: &Node<'_>| match field.kind() {
+    let spell = |field: Node<'_>| match field.kind() {
         NodeKind::Field { names, ty, .. } if !names.is_empty() => {
             names.iter().map(|name| format!("{} {}", name.text(), ty.text())).collect()
         }

@@ -97,11 +97,12 @@ fn of_spec(spec: Node<'_>, kind: Kind) -> Vec<Symbol> {
         }
         NodeKind::TypeSpec { name, ty, .. } => vec![match ty.kind() {
             NodeKind::StructType(fields) => {
-                Symbol { members: members(fields, Kind::Field), ..Symbol::new(name, Kind::Struct, spec, None) }
+                Symbol { members: members(fields.to_vec(), Kind::Field), ..Symbol::new(name, Kind::Struct, spec, None) }
             }
-            NodeKind::InterfaceType(fields) => {
-                Symbol { members: members(fields, Kind::Method), ..Symbol::new(name, Kind::Interface, spec, None) }
-            }
+            NodeKind::InterfaceType(fields) => Symbol {
+                members: members(fields.to_vec(), Kind::Method),
+                ..Symbol::new(name, Kind::Interface, spec, None)
+            },
             _ => Symbol::new(name, kind, spec, Some(ty)),
         }],
         _ => Vec::new(),

@@ -13,6 +13,7 @@
 
 mod cgo;
 mod cgo_key;
+mod companions;
 mod draft;
 mod embed;
 mod importing;
@@ -29,6 +30,7 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use companions::Companion;
 use rayon::prelude::*;
 
 pub use cgo::Generated;

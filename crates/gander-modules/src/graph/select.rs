@@ -140,7 +140,11 @@ pub(super) fn has_package(build: &Build, directory: &Directory) -> bool {
 }
 
 pub(super) fn is_selected(build: &Build, source: &Source) -> bool {
-    source.language == Language::Go && judge(build, source, false).is_ok()
+    source.language == Language::Go && suits_build(build, source)
+}
+
+pub(super) fn suits_build(build: &Build, source: &Source) -> bool {
+    judge(build, source, false).is_ok()
 }
 
 /// Says why the directory has no files to compile.

@@ -25,6 +25,9 @@ pub struct Symbol(NonZeroU32);
 /// The texts at the lowest addresses. No symbol is all zeros, so the first is not used.
 const PREDEFINED: [&str; 6] = ["", "_", ".", "init", "main", "iota"];
 
+/// Seeded, because names that were chosen to collide would add level after level.
+static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::default);
+
 impl Symbol {
     pub const BLANK: Symbol = Symbol::new(1, false);
     pub const DOT: Symbol = Symbol::new(2, false);
@@ -40,10 +43,18 @@ impl Symbol {
         Symbol::intern_utf8(text.as_bytes())
     }
 
+    /// The symbol for a text that has been interned. No name in any file so far has another text.
+    pub fn find(text: &str) -> Option<Symbol> {
+        Symbol::search::<false>(text.as_bytes())
+    }
+
     /// Spares the scanner from validating a name that is already known.
     pub(crate) fn intern_utf8(text: &[u8]) -> Symbol {
-        // Seeded, because names that were chosen to collide would add level after level.
-        static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::default);
+        Symbol::search::<true>(text).expect("the levels have more slots than there are symbols")
+    }
+
+    #[inline(always)]
+    fn search<const ADD: bool>(text: &[u8]) -> Option<Symbol> {
         let hash = HASHER.hash_one(text);
         let (tag, mut stored) = (hash & !u64::from(u32::MAX), None);
         // Asking for all levels now makes their waits overlap.
@@ -54,9 +65,12 @@ impl Symbol {
         for slot in (0..LEVELS.len()).flat_map(|level| window(LEVELS[level].get_or_init(|| new_level(level)), hash)) {
             let mut entry = slot.load(Ordering::Acquire);
             if entry == 0 {
+                if !ADD {
+                    return None;
+                }
                 let new = *stored.get_or_insert_with(|| Symbol::store(text));
                 match slot.compare_exchange(0, tag | u64::from(new.0.get()), Ordering::AcqRel, Ordering::Acquire) {
-                    Ok(_) => return new,
+                    Ok(_) => return Some(new),
                     Err(winner) => entry = winner,
                 }
             }
@@ -64,10 +78,10 @@ impl Symbol {
                 && (entry ^ tag) >> u32::BITS == 0
                 && symbol.as_str().as_bytes() == text
             {
-                return symbol;
+                return Some(symbol);
             }
         }
-        unreachable!("the levels have more slots than there are symbols")
+        None
     }
 
     fn store(text: &[u8]) -> Symbol {

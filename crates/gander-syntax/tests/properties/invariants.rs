@@ -1,9 +1,8 @@
 //! What holds for any bytes. The fuzz targets use this file too.
 
-use gander_syntax::ast::{Body, Decl};
 use gander_syntax::{
-    File, LineMap, Options, Span, Syntax, Token, TokenKind, Tokens, Tree, expr_string, parse_body, parse_file, unquote,
-    unquote_rune,
+    Bodies, File, Kind, LineMap, NodeTable, Options, Span, Syntax, Token, TokenKind, Tokens, expr_string, parse_file,
+    unquote, unquote_rune,
 };
 
 /// Tokens lie in the source in order, and do not depend on how near its end they are.
@@ -37,21 +36,17 @@ pub fn check_parse(source: &[u8]) {
         assert!(lines.physical(error.span.start).line > 0 && !error.full_message("a.go", &lines).is_empty());
         lines.position(error.span.start);
     }
-    for node in file.walk() {
-        assert!(source.get(node.span(&file.tree).range()).is_some(), "{node:?}");
-        if file.errors.is_empty() {
-            check_children_are_inside(node, &file.tree);
+    let bodies = Bodies::default();
+    let table = NodeTable::of_file(&file, &bodies);
+    for node in table.walk(table.roots()) {
+        let inner = table.span(node, &file, &bodies);
+        assert!(source.get(inner.range()).is_some(), "{:?}", table[node]);
+        if let Some(parent) = table[node].parent().filter(|_| file.errors.is_empty()) {
+            let outer = table.span(parent, &file, &bodies);
+            assert!(outer.start <= inner.start && inner.end <= outer.end, "{:?} in {:?}", table[node], table[parent]);
         }
     }
     check_skipping(source, &file);
-}
-
-fn check_children_are_inside(parent: Syntax<'_>, tree: &Tree) {
-    let outer = parent.span(tree);
-    for child in parent.children(tree) {
-        let inner = child.span(tree);
-        assert!(outer.start <= inner.start && inner.end <= outer.end, "{child:?} {inner:?} in {parent:?} {outer:?}");
-    }
 }
 
 fn check_skipping(source: &[u8], whole: &File) {
@@ -60,47 +55,29 @@ fn check_skipping(source: &[u8], whole: &File) {
     if !outline.errors.is_empty() {
         return assert_eq!(outline.errors, whole.errors);
     }
-    let mut tree = Tree::default();
-    let mut separate = Vec::new();
-    for body in bodies(&outline) {
-        separate.push(match body {
-            Body::Parsed(block) => shape(Syntax::Stmt(block), &outline.tree, source),
-            Body::Missing => Vec::new(),
-            Body::Skipped(span) => match parse_body(source, span, &options, &mut tree) {
-                (block, true) => shape(Syntax::Stmt(block), &tree, source),
-                (_, false) => return assert!(!whole.errors.is_empty(), "only the lone body at {span:?} fails"),
-            },
-        });
+    let bodies = Bodies::parse(source, outline.skipped_bodies(), &options);
+    if bodies.malformed {
+        return assert!(!whole.errors.is_empty(), "only a lone body fails");
     }
     assert_eq!(whole.errors, []);
-    let together = bodies(whole).map(|body| match body {
-        Body::Parsed(block) => shape(Syntax::Stmt(block), &whole.tree, source),
-        _ => Vec::new(),
-    });
-    assert_eq!(separate, together.collect::<Vec<_>>());
+    assert_eq!(shape(&outline, &bodies, source), shape(whole, &Bodies::default(), source));
     assert_eq!(outline.line_directives, whole.line_directives);
     assert_eq!(outline.linknames, whole.linknames);
     assert_eq!(outline.misplaced_directives, whole.misplaced_directives);
 }
 
-fn bodies(file: &File) -> impl Iterator<Item = Body> {
-    file.decls
-        .iter()
-        .filter_map(|decl| if let Decl::Func(func) = decl.kind { Some(file.tree[func].body) } else { None })
-}
-
-/// Each statement and outermost expression, with its extent.
-fn shape(root: Syntax<'_>, tree: &Tree, source: &[u8]) -> Vec<(Span, String)> {
-    let mut shape = Vec::new();
-    let mut walk = root.walk(tree);
+/// Each node down to the outermost expressions, with its extent.
+fn shape(file: &File, bodies: &Bodies, source: &[u8]) -> Vec<(Kind, Span, String)> {
+    let (table, mut shape) = (NodeTable::of_file(file, bodies), Vec::new());
+    let mut walk = table.walk(table.roots());
     while let Some(node) = walk.next() {
-        let text = if let Syntax::Expr(expr) = node {
+        let text = if let Syntax::Expr(expr) = table[node].syntax {
             walk.skip_children();
-            expr_string(tree, source, expr)
+            expr_string(table[node].tree(file, bodies), source, expr)
         } else {
             String::new()
         };
-        shape.push((node.span(tree), text));
+        shape.push((table[node].kind, table.span(node, file, bodies), text));
     }
     shape
 }

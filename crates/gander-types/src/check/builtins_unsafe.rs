@@ -114,7 +114,7 @@ impl Checker<'_> {
             }
             Ok(field) => field,
         };
-        self.record_selection(selector, name, SelectionKind::Field, ty, field);
+        self.record_selection(selector, SelectionKind::Field, ty, field);
         self.record(Operand::new(if x.is_variable() { Mode::Variable } else { Mode::Value }, field.ty, selector));
         let descend = |(holder, offset): (TypeId, i64), index: u32| {
             let fields = m.as_struct(holder)?;

@@ -16,7 +16,7 @@ use super::outline::{ConstSyntax, Declaration, Declared, FileName, FileOutline, 
 use super::phases::stops_the_compiler;
 use super::portable;
 use super::signature::Receiver;
-use crate::model::{Imported, Members, Object, ObjectId, ObjectKind, PackageId, Place, World};
+use crate::model::{FileId, Imported, Members, Object, ObjectId, ObjectKind, PackageId, Place, World};
 
 pub(crate) fn outline_on_demand(world: &World, package: PackageId) -> Members {
     let files = world.package(package).key.map(|key| world.loader.files(key)).unwrap_or_default();
@@ -32,7 +32,7 @@ pub(super) fn collect(world: &World, package: PackageId, files: Vec<Arc<ParsedFi
     // Cgo runs for the host alone, so a package that has its output always varies.
     let outline_file = |(file, index): (Arc<ParsedFile>, u32)| FileOutline {
         specific: specific.as_ref().is_some_and(|paths| file.options.cgo_generated || paths.contains(&file.path)),
-        ..outline_file(world, package, file, index)
+        ..outline_file(world, package, world.add_file(file.path.clone(), package), file, index)
     };
     let files: Vec<_> = files.into_iter().zip(0..).map(outline_file).collect();
     let count = files.iter().flat_map(|file| &file.parsed.syntax.decls).map(|decl| match decl.kind {
@@ -53,7 +53,13 @@ pub(super) fn collect(world: &World, package: PackageId, files: Vec<Arc<ParsedFi
     (members, outline)
 }
 
-fn outline_file(world: &World, package: PackageId, parsed: Arc<ParsedFile>, index: u32) -> FileOutline {
+pub(super) fn outline_file(
+    world: &World,
+    package: PackageId,
+    id: FileId,
+    parsed: Arc<ParsedFile>,
+    index: u32,
+) -> FileOutline {
     let tree = &parsed.syntax.tree;
     let specs = parsed.syntax.decls.iter().flat_map(|decl| match decl.kind {
         Decl::Import(specs) => &tree[specs],
@@ -68,11 +74,12 @@ fn outline_file(world: &World, package: PackageId, parsed: Arc<ParsedFile>, inde
         imports.push(import);
     }
     FileOutline {
-        id: world.add_file(parsed.path.clone(), package),
+        id,
         index,
         version: parsed.version(),
         parsed,
         check_bodies: true,
+        recorded: false,
         specific: false,
         imports,
         scope,

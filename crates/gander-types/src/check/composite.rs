@@ -215,7 +215,7 @@ impl Checker<'_> {
             let field = self.keyed_field(key, ty, under, fields);
             let x = self.field_value(value, field.ok().map(|(_, field)| field.ty));
             let Ok((name, field)) = field else { continue };
-            self.record_use(name.start, || (&field).into());
+            self.record_use(key, || (&field).into());
             _ = x.and_then(|x| self.assign(x, field.ty, "struct literal"));
             if !field.promoted && !keyed.direct.insert(field.index.into()) {
                 self.report_duplicate_field(name);

@@ -36,10 +36,9 @@ pub(super) fn order(m: &Model, job: &Job) -> Option<PackageFacts> {
     if !cyclic.is_empty() {
         dependencies.report_cycles(m, cyclic);
     }
-    job.recording.then(|| PackageFacts {
+    job.outline.files.iter().any(|file| file.recorded).then(|| PackageFacts {
         init_order: dependencies.initializers(&references),
         references: dependencies.graph.nodes().map(|node| dependencies.sorted_successors(node)).collect(),
-        files: Vec::new(),
     })
 }
 

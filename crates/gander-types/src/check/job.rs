@@ -11,7 +11,7 @@ use super::cycles::Path;
 use super::deferred::Deferred;
 use super::instantiation_cycles::Instantiation;
 use super::late::{CycleSearch, Stage};
-use super::outline::{Import, Outline};
+use super::outline::{FileOutline, Import, Outline};
 use super::portable::Portable;
 use super::record::Recorder;
 use super::scope::Local;
@@ -21,7 +21,7 @@ use crate::model::{FileId, Model, PackageId, TypeId};
 pub(crate) struct Job<'a> {
     pub package: PackageId,
     pub(super) outline: &'a Outline,
-    pub(super) recording: bool,
+    pub(super) recorder: RefCell<Recorder>,
     /// Whether this job resolves the package-level declarations.
     pub(super) declaring: bool,
     /// What needs no check, having had one for another platform.
@@ -84,7 +84,6 @@ pub struct Findings {
     pub(super) instantiations: Vec<Instantiation>,
     /// Files with a body that did not parse.
     pub(super) malformed: Vec<u32>,
-    pub(super) facts: Recorder,
 }
 
 impl Findings {
@@ -97,29 +96,32 @@ impl Findings {
         self.references.append(&mut later.references);
         self.instantiations.append(&mut later.instantiations);
         self.malformed.append(&mut later.malformed);
-        self.facts.append(later.facts);
     }
 
-    pub(super) fn new(files: usize, recording: bool) -> Self {
-        let facts = if recording { Recorder::new(files) } else { Recorder::default() };
-        Findings { facts, ..Findings::default() }
+    /// Whether there is an error among them.
+    pub fn has_errors(&self) -> bool {
+        !(self.diagnostics.is_empty() && self.malformed.is_empty())
     }
 }
 
 impl<'a> Job<'a> {
-    pub(super) fn new(package: PackageId, outline: &'a Outline, recording: bool, path: Path) -> Self {
+    pub(super) fn new(package: PackageId, outline: &'a Outline, recorder: Recorder, path: Path) -> Self {
         Job {
             package,
             outline,
-            recording,
+            recorder: recorder.into(),
             declaring: false,
             portable: None,
-            findings: Findings::new(outline.files.len(), recording).into(),
+            findings: RefCell::default(),
             path: path.into(),
             cycle_search: RefCell::default(),
             deferred: RefCell::default(),
             bodies: RefCell::default(),
         }
+    }
+
+    pub(super) fn is_recording(&self, file: &FileOutline) -> bool {
+        file.recorded && !self.recorder.borrow().files.is_empty()
     }
 
     pub(super) fn is_portable(&self, object: u32) -> bool {

@@ -37,6 +37,7 @@ mod instantiate;
 mod instantiation_cycles;
 mod job;
 mod late;
+mod lone_body;
 mod names;
 mod operand;
 mod operators;
@@ -66,10 +67,11 @@ use gander_syntax::ast::{ExprId, Ident};
 use gander_syntax::{Span, Tree};
 pub use job::Findings;
 pub(crate) use job::Job;
+pub use lone_body::{LoneBody, check_lone_body};
 pub(crate) use operand::Operand;
 pub(crate) use outline::Outline;
 pub use outline::ParsedFile;
-pub use phases::{Build, PackageCheck, Plan, Report, Sharing};
+pub use phases::{Batch, Build, Depth, PackageCheck, Plan, Report, Sharing};
 pub use portable::Portable;
 pub(crate) use recent::RecentNames;
 use rustc_hash::FxHashMap;
@@ -143,7 +145,7 @@ impl<'a> Checker<'a> {
             file,
             tree: &file.parsed.syntax.tree,
             owner,
-            recording: job.is_some_and(|job| job.recording),
+            recording: job.is_some_and(|job| job.is_recording(file)),
             wary_of_cycles: job.is_some_and(Job::is_wary_of_cycles),
             last_finite: TypeId::INVALID,
             scopes: scope::Scopes::default(),

@@ -114,7 +114,7 @@ impl<'a> Checker<'a> {
                 if let Some(import) = import {
                     self.note_imported(import, object.name);
                 }
-                self.object(expr, self.tree[expr].span.start, id, object)
+                self.object(expr, id, object)
             }
             Denoted::Package(import) => {
                 self.record_package_use(expr, import);
@@ -138,10 +138,10 @@ impl<'a> Checker<'a> {
         Ok(Operand::new(mode, ty, expr))
     }
 
-    /// A package-level or predeclared object, whose name stands at `offset`.
-    pub(super) fn object(&mut self, expr: ExprId, offset: u32, id: ObjectId, object: &Object) -> Checked<Operand> {
+    /// A package-level or predeclared object.
+    pub(super) fn object(&mut self, expr: ExprId, id: ObjectId, object: &Object) -> Checked<Operand> {
         let ty = self.m.read(&object.ty).unwrap_or_else(|| self.m.object_type(id));
-        self.record_object_use(offset, id, object, ty);
+        self.record_object_use(expr, id, object, ty);
         let mode = match object.kind {
             ObjectKind::Type => {
                 if id.package == PackageId::UNIVERSE && matches!(ty, TypeId::ANY | TypeId::COMPARABLE) {
@@ -293,7 +293,7 @@ impl<'a> Checker<'a> {
             );
         }
         let object = &members.objects[index as usize];
-        let x = self.object(expr, member.start, ObjectId { package, index }, object)?;
+        let x = self.object(expr, ObjectId { package, index }, object)?;
         if member.name.is_exported() {
             self.remember(Within::package(package), object, x, None);
         }

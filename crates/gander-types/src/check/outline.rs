@@ -57,6 +57,8 @@ pub(super) struct FileOutline {
     pub version: u32,
     pub parsed: Arc<ParsedFile>,
     pub check_bodies: bool,
+    /// Whether the facts about it are wanted.
+    pub recorded: bool,
     /// Whether some of the platforms that are checked together lack it.
     pub specific: bool,
     pub imports: Vec<Import>,

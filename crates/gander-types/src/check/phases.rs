@@ -2,19 +2,20 @@
 
 use std::cell::Cell;
 use std::ops::Range;
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use gander_syntax::ast::{Body as BodySyntax, StmtId};
-use gander_syntax::{File, Options, Symbol, SyntaxError, SyntaxErrorKind, Tree, parse_body, parse_file, quote};
+use gander_syntax::{Bodies, File, Options, Symbol, SyntaxError, SyntaxErrorKind, Tree, parse_body, parse_file, quote};
 
 use super::cycles::{self, Path};
 use super::job::{Body, Findings, Job};
 use super::outline::{Declared, FileOutline, Outline, ParsedFile};
 use super::portable::Portable;
+use super::record::Recorder;
 use super::validate::validate;
 use super::{Checker, collect, declare_in_order, deferred, init_order, instantiation_cycles, late, record};
-use crate::facts::PackageFacts;
+use crate::facts::{FileFacts, PackageFacts, TypedFile};
 use crate::model::{FileId, Model, ObjectId, PackageId, Place, World};
 use crate::{Code, Diagnostic, Text};
 
@@ -22,7 +23,8 @@ use crate::{Code, Diagnostic, Text};
 pub struct PackageCheck {
     package: PackageId,
     outline: Outline,
-    recording: bool,
+    /// By file: the facts about its declarations, until the batch of its bodies takes them.
+    facts: Mutex<Vec<FileFacts>>,
     learning: bool,
     bodies: Vec<Body>,
     path: Path,
@@ -32,11 +34,25 @@ pub struct PackageCheck {
 /// How to go about checking a package.
 #[derive(Clone, Copy)]
 pub struct Plan<'a> {
-    /// Whether to keep facts.
-    pub recording: bool,
-    /// Can leave out the bodies of files that the caller knows to be in order.
-    pub check_bodies: &'a dyn Fn(&ParsedFile) -> bool,
+    pub depth: &'a dyn Fn(&ParsedFile) -> Depth,
     pub sharing: Sharing<'a>,
+}
+
+/// How much work goes into one file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Depth {
+    /// Leave out its function bodies, which the caller knows to be in order.
+    Declarations,
+    Bodies,
+    /// Also record the facts about it.
+    Facts,
+}
+
+/// Function bodies that are checked together.
+pub struct Batch {
+    bodies: Range<usize>,
+    /// If they are those of a file whose facts are wanted, its index.
+    recorded: Option<u32>,
 }
 
 /// How the check of a package bears on its checks for other platforms.
@@ -68,7 +84,7 @@ pub struct Report {
     pub imported: Vec<(PackageId, Symbol)>,
     pub dot_imports: Vec<PackageId>,
     pub portable: Option<Portable>,
-    /// Its lists are not sorted yet.
+    /// Present if any file was recorded.
     pub facts: Option<PackageFacts>,
 }
 
@@ -76,13 +92,17 @@ impl PackageCheck {
     /// Collects the package's objects and resolves their declarations. Packages that import this one
     /// can be checked from then on; nothing may have looked into it before.
     pub fn declare(world: &World, package: PackageId, files: Vec<Arc<ParsedFile>>, plan: Plan) -> Self {
-        let Plan { recording, check_bodies, sharing } = plan;
+        let Plan { depth, sharing } = plan;
         let (members, mut outline) = collect::collect(world, package, files);
-        outline.files.iter_mut().for_each(|file| file.check_bodies = check_bodies(&file.parsed));
+        for file in &mut outline.files {
+            let depth = depth(&file.parsed);
+            (file.check_bodies, file.recorded) = (depth != Depth::Declarations, depth == Depth::Facts);
+        }
         assert!(world.package(package).members.set(members).is_ok(), "a package is declared before it is imported");
 
         let path = Path::new(outline.declarations.len());
-        let mut job = Job { declaring: true, ..Job::new(package, &outline, recording, path) };
+        let recorder = Recorder::for_declarations(&outline.files);
+        let mut job = Job { declaring: true, ..Job::new(package, &outline, recorder, path) };
         validate(&Model::for_job(world, &job), &job);
         // After a clash with a dot import, names mean something else.
         if let Sharing::Reuse(portable) = sharing
@@ -98,9 +118,13 @@ impl PackageCheck {
             deferred::drain(m, &job);
             record::record_objects(m, &job);
         }
-        let (bodies, path, findings) = (job.bodies.take(), job.path.take(), job.findings.take());
+        let (mut bodies, path, findings) = (job.bodies.take(), job.path.take(), job.findings.take());
+        let facts = job.recorder.take().files;
+        if !facts.is_empty() {
+            bodies.sort_by_key(|body| body.file);
+        }
         let learning = matches!(sharing, Sharing::Learn);
-        PackageCheck { package, outline, recording, learning, bodies, path, findings }
+        PackageCheck { package, outline, facts: facts.into(), learning, bodies, path, findings }
     }
 
     /// Whether the declarations are in error.
@@ -109,17 +133,27 @@ impl PackageCheck {
             || self.outline.files.iter().any(|file| !file.parsed.syntax.errors.is_empty())
     }
 
-    /// Divides the function bodies into runs of about `size` bytes of source.
-    pub fn batches(&self, size: usize) -> Vec<Range<usize>> {
-        let (mut batches, mut start, mut bytes) = (Vec::new(), 0, 0);
+    /// Divides the function bodies into runs of about `size` bytes of source. A recorded file is one batch.
+    pub fn batches(&self, size: usize) -> Vec<Batch> {
+        let of_file = |file: &FileOutline| Batch {
+            bodies: self.bodies.partition_point(|body| body.file < file.index)
+                ..self.bodies.partition_point(|body| body.file <= file.index),
+            recorded: Some(file.index),
+        };
+        let mut batches: Vec<_> = self.outline.files.iter().filter(|file| file.recorded).map(of_file).collect();
+        let (mut start, mut bytes) = (0, 0);
         for (index, body) in self.bodies.iter().enumerate() {
+            if self.file(body).recorded {
+                start = index + 1;
+                continue;
+            }
             bytes += match body.syntax {
                 BodySyntax::Skipped(span) => span.range().len(),
                 BodySyntax::Parsed(block) => self.file(body).parsed.syntax.tree[block].span.range().len(),
                 BodySyntax::Missing => 0,
             };
-            if bytes >= size || index + 1 == self.bodies.len() {
-                batches.push(start..index + 1);
+            if bytes >= size || self.bodies.get(index + 1).is_none_or(|next| self.file(next).recorded) {
+                batches.push(Batch { bodies: start..index + 1, recorded: None });
                 (start, bytes) = (index + 1, 0);
             }
         }
@@ -130,18 +164,55 @@ impl PackageCheck {
         &self.outline.files[body.file as usize]
     }
 
-    /// Checks one of the [`batches`](Self::batches). They may run in any order, or at the same time.
-    pub fn check_bodies(&self, world: &World, batch: Range<usize>) -> Findings {
+    /// Checks one of the [`batches`](Self::batches), once. They may run in any order, or at the same time.
+    /// The batch of a recorded file also gives that file.
+    pub fn check_bodies(&self, world: &World, batch: &Batch) -> (Findings, Option<TypedFile>) {
         thread_local!(static SCRATCH: Cell<Tree> = Cell::default());
-        let job = Job::new(self.package, &self.outline, self.recording, self.path.for_bodies());
-        let m = &Model::for_job(world, &job);
+        let bodies = &self.bodies[batch.bodies.clone()];
+        if let Some(file) = batch.recorded {
+            let (findings, file) = self.record_file(world, &self.outline.files[file as usize], bodies);
+            return (findings, Some(file));
+        }
+        let job = Job::new(self.package, &self.outline, Recorder::default(), self.path.for_bodies());
         // Changing between the parser and the rules costs the processor its caches, so all are parsed first.
-        let (bodies, mut parsed) = (&self.bodies[batch], SCRATCH.take());
+        let mut parsed = SCRATCH.take();
         let blocks: Vec<_> = bodies.iter().map(|body| self.block(body, &mut parsed, &job)).collect();
-        for (body, block) in bodies.iter().zip(blocks).filter_map(|(body, block)| Some((body, block?))) {
+        self.check_blocks(world, &job, &parsed, bodies.iter().zip(blocks));
+        parsed.clear();
+        SCRATCH.set(parsed);
+        (job.findings.take(), None)
+    }
+
+    fn record_file(&self, world: &World, file: &FileOutline, bodies: &[Body]) -> (Findings, TypedFile) {
+        let outline = file.parsed.clone();
+        let parsed = Bodies::parse(&outline.text, outline.syntax.skipped_bodies(), &outline.options);
+        let facts = std::mem::take(&mut self.facts.lock().unwrap_or_else(PoisonError::into_inner)[file.index as usize]);
+        let recorder = Recorder::for_bodies(file.index, facts, &parsed);
+        let job = Job::new(self.package, &self.outline, recorder, self.path.for_bodies());
+        job.findings.borrow_mut().malformed.extend(parsed.malformed.then_some(file.index));
+        let block = |body: &Body| match body.syntax {
+            BodySyntax::Skipped(span) => parsed.block(span),
+            BodySyntax::Parsed(block) => Some(block),
+            BodySyntax::Missing => None,
+        };
+        self.check_blocks(world, &job, &parsed.tree, bodies.iter().map(|body| (body, block(body))));
+        let facts = job.recorder.take().files.remove(0);
+        (job.findings.take(), TypedFile { outline, bodies: parsed, facts })
+    }
+
+    /// The blocks of bodies that were skipped are in `parsed`.
+    fn check_blocks<'b>(
+        &self,
+        world: &World,
+        job: &Job,
+        parsed: &Tree,
+        blocks: impl Iterator<Item = (&'b Body, Option<StmtId>)>,
+    ) {
+        let m = &Model::for_job(world, job);
+        for (body, block) in blocks.filter_map(|(body, block)| Some((body, block?))) {
             let mut checker = Checker::new(m, self.package, self.file(body), body.owner);
             if let BodySyntax::Skipped(_) = body.syntax {
-                checker.tree = &parsed;
+                checker.tree = parsed;
             }
             if job.for_owner(m, body.owner, body.specific, || checker.outermost_body(body, block)) && self.learning {
                 // A later body must not come by the same answers unnoticed.
@@ -149,9 +220,6 @@ impl PackageCheck {
                 job.cycle_search.take();
             }
         }
-        parsed.clear();
-        SCRATCH.set(parsed);
-        job.findings.take()
     }
 
     /// A body that was skipped is parsed into `tree`.
@@ -170,12 +238,13 @@ impl PackageCheck {
 
     /// Takes the findings of all batches, in order, and runs the checks that need them all.
     pub fn finish(self, world: &World, batches: impl IntoIterator<Item = Findings>, build: Build) -> Report {
-        let PackageCheck { package, outline, recording, learning, mut findings, .. } = self;
+        let PackageCheck { package, outline, learning, mut findings, .. } = self;
         batches.into_iter().for_each(|batch| findings.append(batch));
         let (mut diagnostics, stopped) = syntax_errors(&outline, &findings.malformed);
         let references = learning.then(|| findings.references.clone());
 
-        let job = Job { findings: findings.into(), ..Job::new(package, &outline, recording, Path::default()) };
+        let job =
+            Job { findings: findings.into(), ..Job::new(package, &outline, Recorder::default(), Path::default()) };
         let order = {
             let m = &Model::for_job(world, &job);
             let order = init_order::order(m, &job);
@@ -203,15 +272,13 @@ impl PackageCheck {
         let imports = outline.files.iter().flat_map(|file| &file.imports);
         let dot_imports =
             imports.filter(|import| import.name == Symbol::DOT).filter_map(|import| import.package).collect();
-        let ids = || outline.files.iter().map(|file| file.id);
-        let facts = order.map(|order| PackageFacts { files: ids().zip(findings.facts.finish()).collect(), ..order });
         Report {
             diagnostics,
             echoes,
             imported,
             portable,
             dot_imports,
-            facts,
+            facts: order,
             files: outline.files.into_iter().map(|file| (file.id, file.parsed)).collect(),
         }
     }

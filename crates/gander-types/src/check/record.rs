@@ -2,17 +2,19 @@
 
 use std::hash::BuildHasher;
 
+use std::sync::OnceLock;
+
 use gander_constant::Value;
-use gander_syntax::Span;
 use gander_syntax::ast::{Expr, ExprId, Ident};
+use gander_syntax::{Bodies, Span};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::operand::{Constant, Mode};
-use super::outline::Import;
+use super::outline::{FileOutline, Import};
 use super::scope::{Local, LocalKind};
 use super::{Checker, Job, Operand};
 use crate::facts::{
-    Category, Entity, EntityKind, Equation, ExprFact, FileFacts, Instance, Selection, SelectionKind, Visible,
+    self, Category, Entity, EntityKind, Equation, ExprFact, FileFacts, Instance, Selection, SelectionKind, Visible,
 };
 use crate::model::{Member, Model, Object, ObjectId, ObjectKind, TypeId};
 
@@ -37,45 +39,56 @@ fn object_entity(id: ObjectId, object: &Object, ty: TypeId) -> Entity {
 
 /// Records the definitions of the package-level objects, once all have their types.
 pub(super) fn record_objects(m: &Model, job: &Job) {
-    for (declaration, index) in job.outline.declarations.iter().zip(0..).filter(|_| job.recording) {
-        let entity = m.entity(ObjectId { package: job.package, index });
-        job.findings.borrow_mut().facts.sink(declaration.file).define(entity);
+    for (declaration, index) in job.outline.declarations.iter().zip(0..) {
+        if job.is_recording(&job.outline.files[declaration.file as usize]) {
+            let entity = m.entity(ObjectId { package: job.package, index });
+            job.recorder.borrow_mut().sink(declaration.file).define(entity);
+        }
     }
 }
 
-/// The facts that one job has found, and those of the jobs that were merged into it.
+/// The facts of the files that one job records.
 #[derive(Default)]
 pub(super) struct Recorder {
-    /// By file.
-    own: Vec<FileFacts>,
-    merged: Vec<Vec<FileFacts>>,
+    /// For the files from the index `first` on.
+    pub files: Vec<FileFacts>,
+    first: u32,
     /// Where recent entities and integers were put, by their hashes. A stale entry only costs a second copy.
     recent: Box<[u32]>,
 }
 
-const RECENT: usize = 2048;
+const RECENT: usize = 1024;
 
 impl Recorder {
-    pub fn new(files: usize) -> Self {
-        let own = std::iter::repeat_with(FileFacts::default).take(files).collect();
-        Recorder { own, merged: Vec::new(), recent: vec![0; RECENT].into() }
+    /// For the job that resolves the declarations of these files.
+    pub fn for_declarations(files: &[FileOutline]) -> Self {
+        if !files.iter().any(|file| file.recorded) {
+            return Recorder::default();
+        }
+        let start = |file: &FileOutline| {
+            let mut facts = FileFacts::default();
+            facts.exprs[0]
+                .resize(if file.recorded { file.parsed.syntax.tree.expr_count() } else { 0 }, ExprFact::UNKNOWN);
+            facts
+        };
+        Recorder { files: files.iter().map(start).collect(), first: 0, recent: vec![0; RECENT].into() }
     }
 
-    pub fn append(&mut self, later: Recorder) {
-        self.merged.extend(Some(later.own).filter(|files| !files.is_empty()));
-    }
-
-    /// The facts of each file.
-    pub fn finish(self) -> impl Iterator<Item = FileFacts> {
-        let mut merged: Vec<_> = self.merged.into_iter().map(Vec::into_iter).collect();
-        self.own.into_iter().map(move |first| {
-            FileFacts::concat(std::iter::once(first).chain(merged.iter_mut().filter_map(Iterator::next)).collect())
-        })
+    /// For a job that checks `bodies` of the file with this index, and adds to the `facts` about its declarations.
+    pub fn for_bodies(file: u32, mut facts: FileFacts, bodies: &Bodies) -> Self {
+        let exprs = bodies.tree.expr_count();
+        facts.exprs[1].resize(exprs, ExprFact::UNKNOWN);
+        // These shares are usual, and spare most of the copying that growth would take.
+        facts.definitions.reserve(exprs / 20);
+        facts.visible.reserve(exprs / 12);
+        facts.entities.reserve(exprs / 6);
+        facts.selections.reserve(exprs / 8);
+        Recorder { files: vec![facts], first: file, recent: vec![0; RECENT].into() }
     }
 
     #[inline]
     fn sink(&mut self, file: u32) -> Sink<'_> {
-        Sink { facts: &mut self.own[file as usize], recent: &mut self.recent }
+        Sink { facts: &mut self.files[(file - self.first) as usize], recent: &mut self.recent }
     }
 }
 
@@ -102,14 +115,26 @@ impl Sink<'_> {
         share(&mut self.facts.entities, hint, |known| *known == entity, || entity)
     }
 
+    /// The entry for an expression of the tree that `cx` is reading.
+    #[inline(always)]
+    fn expr(&mut self, cx: &Checker, expr: ExprId) -> &mut ExprFact {
+        let in_bodies = !std::ptr::eq(cx.tree, &cx.file.parsed.syntax.tree);
+        &mut self.facts.exprs[usize::from(in_bodies)][expr.index()]
+    }
+
+    #[inline(always)]
+    fn refer(&mut self, cx: &Checker, expr: ExprId, entity: Entity) {
+        self.expr(cx, expr).entity = self.entity(entity);
+    }
+
     fn define(&mut self, entity: Entity) {
         let index = self.entity(entity);
-        self.facts.definitions.push((entity.place.offset, index));
+        self.facts.definitions.insert(entity.place.offset, index);
     }
 
     fn imply(&mut self, span: Span, entity: Entity) {
         let index = self.entity(entity);
-        self.facts.implicits.push((span, index));
+        self.facts.implicits.insert(span.start, index);
     }
 
     fn show(&mut self, entity: Entity, scope: Span, block: Span) {
@@ -123,13 +148,11 @@ impl Sink<'_> {
         match constant {
             Constant::Int(n) => {
                 let (hint, n) = (&mut self.recent[n as usize % RECENT], i64::from(n));
-                return share(values, hint, |known| matches!(known, &Value::Int(m) if m == n), || Value::Int(n));
+                let is_same = |known: &_| matches!(known, &facts::Constant::Known(Value::Int(m)) if m == n);
+                return share(values, hint, is_same, || facts::Constant::Known(Value::Int(n)));
             }
-            Constant::Quoted(literal) => {
-                self.facts.quoted.push((next, cx.tree[literal].span));
-                values.push(Value::Unknown);
-            }
-            _ => values.push(cx.value(constant)),
+            Constant::Quoted(literal) => values.push(facts::Constant::Quoted(cx.tree[literal].span, OnceLock::new())),
+            _ => values.push(facts::Constant::Known(cx.value(constant))),
         }
         next
     }
@@ -143,7 +166,7 @@ impl Checker<'_> {
         #[inline(never)]
         fn record(cx: &Checker, add: impl FnOnce(&mut Sink)) {
             if let Some(job) = cx.job {
-                add(&mut job.findings.borrow_mut().facts.sink(cx.file.index));
+                add(&mut job.recorder.borrow_mut().sink(cx.file.index));
             }
         }
         if self.recording {
@@ -156,11 +179,10 @@ impl Checker<'_> {
     #[inline]
     pub(super) fn record(&self, x: Operand) {
         self.facts(move |sink| {
-            let span = self.tree[x.expr].span;
             let category = match x.mode {
                 Mode::Constant(constant) => {
-                    let value = sink.value(self, constant);
-                    return sink.facts.exprs.push(ExprFact::constant(span, x.ty, value));
+                    sink.expr(self, x.expr).detail = sink.value(self, constant);
+                    Category::Constant
                 }
                 Mode::Variable => Category::Variable,
                 Mode::MapIndex => Category::MapIndex,
@@ -171,7 +193,8 @@ impl Checker<'_> {
                 Mode::Builtin(_) => Category::Builtin,
                 Mode::Type => Category::Type,
             };
-            sink.facts.exprs.push(ExprFact::new(span, x.ty, category));
+            let fact = sink.expr(self, x.expr);
+            (fact.category, fact.ty) = (Some(category), x.ty);
         });
     }
 
@@ -180,12 +203,10 @@ impl Checker<'_> {
         self.facts(move |sink| sink.define(entity));
     }
 
+    /// Records what a name refers to, or the `f` of an `x.f`.
     #[inline]
-    pub(super) fn record_use(&self, offset: u32, entity: impl FnOnce() -> Entity) {
-        self.facts(move |sink| {
-            let index = sink.entity(entity());
-            sink.facts.uses.push((offset, index));
-        });
+    pub(super) fn record_use(&self, expr: ExprId, entity: impl FnOnce() -> Entity) {
+        self.facts(move |sink| sink.refer(self, expr, entity()));
     }
 
     #[inline]
@@ -208,7 +229,7 @@ impl Checker<'_> {
             sink.define(self.local_entity(local));
             if let LocalKind::Const(constant) = local.kind {
                 let value = sink.value(self, constant);
-                sink.facts.local_constants.push((local.name.start, value));
+                sink.facts.local_constants.insert(local.name.start, value);
             }
         });
     }
@@ -224,15 +245,12 @@ impl Checker<'_> {
 
     #[inline]
     pub(super) fn record_local_use(&self, expr: ExprId, index: usize) {
-        self.facts(move |sink| {
-            let entity = sink.entity(self.local_entity(&self.scopes.locals[index]));
-            sink.facts.uses.push((self.tree[expr].span.start, entity));
-        });
+        self.record_use(expr, move || self.local_entity(&self.scopes.locals[index]));
     }
 
     #[inline]
-    pub(super) fn record_object_use(&self, offset: u32, id: ObjectId, object: &Object, ty: TypeId) {
-        self.record_use(offset, move || object_entity(id, object, ty));
+    pub(super) fn record_object_use(&self, expr: ExprId, id: ObjectId, object: &Object, ty: TypeId) {
+        self.record_use(expr, move || object_entity(id, object, ty));
     }
 
     fn import_entity(&self, import: &Import) -> Entity {
@@ -242,7 +260,7 @@ impl Checker<'_> {
 
     #[inline]
     pub(super) fn record_package_use(&self, expr: ExprId, import: &Import) {
-        self.record_use(self.tree[expr].span.start, || self.import_entity(import));
+        self.record_use(expr, || self.import_entity(import));
     }
 
     pub(super) fn record_import(&self, import: &Import) {
@@ -258,24 +276,18 @@ impl Checker<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn record_selection(
-        &self,
-        expr: ExprId,
-        name: Ident,
-        kind: SelectionKind,
-        receiver: TypeId,
-        member: Member,
-    ) {
+    pub(super) fn record_selection(&self, expr: ExprId, kind: SelectionKind, receiver: TypeId, member: Member) {
         if self.recording {
             let Member { indirect, promoted, index, .. } = member;
             // A copy, so that the caller's need not be in memory.
             let member = &Member { ..member };
             let path = promoted.then(|| self.m.member_path(receiver, member).into_boxed_slice());
-            self.record_use(name.start, || member.into());
-            self.facts(move |Sink { facts, .. }| {
-                let (span, index) = (self.tree[expr].span, if promoted { facts.paths.len() as u32 } else { index });
-                facts.paths.extend(path);
-                facts.selections.push(Selection { span, kind, receiver, indirect, promoted, index });
+            self.facts(move |sink| {
+                sink.refer(self, expr, member.into());
+                sink.expr(self, expr).detail = sink.facts.selections.len() as u32;
+                let index = if promoted { sink.facts.paths.len() as u32 } else { index };
+                sink.facts.paths.extend(path);
+                sink.facts.selections.push(Selection { kind, receiver, indirect, promoted, index });
             });
         }
     }
@@ -284,7 +296,8 @@ impl Checker<'_> {
     #[inline]
     pub(super) fn record_instance(&self, expr: ExprId, args: &[TypeId], ty: TypeId, inference: Vec<Equation>) {
         self.facts(move |sink| {
-            sink.facts.instances.push(Instance { span: self.instantiated_name(expr), args: args.into(), ty, inference })
+            let span = self.instantiated_name(expr);
+            sink.facts.instances.insert(span.start, Instance { span, args: args.into(), ty, inference });
         });
     }
 
@@ -307,7 +320,10 @@ impl Checker<'_> {
         }
         for (label, _) in labels.iter().filter(|(_, declares)| !*declares) {
             if let Some(&entity) = declared.get(&label.name) {
-                self.record_use(label.start, || entity);
+                self.facts(|sink| {
+                    let index = sink.entity(entity);
+                    sink.facts.labels.insert(label.start, index);
+                });
             }
         }
     }

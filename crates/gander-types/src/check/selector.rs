@@ -69,7 +69,7 @@ impl Checker<'_> {
             ),
             (_, false) => (SelectionKind::Method, self.function_mode(member.ty), member.ty),
         };
-        self.record_selection(expr, name, kind, x.ty, member);
+        self.record_selection(expr, kind, x.ty, member);
         Ok(Operand::new(mode, ty, expr))
     }
 

@@ -193,7 +193,7 @@ impl Checker<'_> {
         let ty = self.m.add_param(TypeParam::new(name.name, self.package, self.place(name.start), index, None));
         let local = Local::new(name, LocalKind::Type, ty);
         self.declare(local, name.start);
-        self.record_use(name.start, || self.local_entity(&local));
+        self.record_use(expr, || self.local_entity(&local));
         ty
     }
 

@@ -111,6 +111,19 @@ impl Model<'_> {
         self.substituter(with).signature(signature)
     }
 
+    /// A generic type or function with these type arguments, if it takes that many.
+    pub fn instantiate(&self, generic: TypeId, args: &[TypeId]) -> Option<TypeId> {
+        match self.get(generic) {
+            Type::Named(named) | Type::Alias(named) if named.is_generic() && named.params.len() == args.len() => {
+                Some(self.instance(generic, args, named.place))
+            }
+            Type::Signature(func) if func.is_generic() && func.type_params.len() == args.len() => {
+                Some(self.add_signature(self.substitute_signature(func, Substitution::new(&func.type_params, args))))
+            }
+            _ => None,
+        }
+    }
+
     /// The constraint of `param`, which must be a type parameter.
     pub fn constraint_of(&self, param: TypeId) -> TypeId {
         self.as_param(param).map_or(TypeId::INVALID, |param| self.constraint(param))

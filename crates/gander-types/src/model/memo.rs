@@ -1,10 +1,11 @@
 //! Answers that a thread remembers from one piece of work to the next.
 
+use std::cell::RefCell;
 use std::hash::{BuildHasher, Hash};
-use std::sync::{Mutex, PoisonError};
 
 use gander_syntax::Symbol;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use thread_local::ThreadLocal;
 
 use super::{Basis, Layout, Member, PackageId, TypeId, Unsized};
 use crate::check::RecentNames;
@@ -19,17 +20,17 @@ pub(super) struct Memo {
     pub layouts: FxHashMap<TypeId, (Result<Layout, Unsized>, Basis)>,
 }
 
-/// Memos that no thread is using.
+/// For each thread, the memos that it is not using.
 #[derive(Default)]
-pub(super) struct Pool(Mutex<Vec<(Memo, RecentNames)>>);
+pub(super) struct Pool(ThreadLocal<RefCell<Vec<(Memo, RecentNames)>>>);
 
 impl Pool {
     pub fn take(&self) -> (Memo, RecentNames) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).pop().unwrap_or_default()
+        self.0.get_or_default().borrow_mut().pop().unwrap_or_default()
     }
 
     pub fn give_back(&self, memo: Memo, recent: RecentNames) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).push((memo, recent));
+        self.0.get_or_default().borrow_mut().push((memo, recent));
     }
 }
 

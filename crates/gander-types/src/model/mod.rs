@@ -100,7 +100,7 @@ impl<'w> Model<'w> {
 
     #[inline]
     pub fn get(&self, ty: TypeId) -> &'w Type {
-        &self.world.entry(ty).ty
+        self.world.written(ty)
     }
 
     /// The type of a package-level object or method.

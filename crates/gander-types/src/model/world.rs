@@ -79,6 +79,11 @@ impl World {
         *known().entry(key).or_insert_with(|| self.add_package(info, Some(key)))
     }
 
+    /// Another package with the same files and imports, which can be checked although the first has been looked into.
+    pub fn copy_of(&self, package: PackageId) -> PackageId {
+        self.add_package(self.package(package).info.clone(), self.package(package).key)
+    }
+
     pub(super) fn add_package(&self, info: PackageInfo, key: Option<u32>) -> PackageId {
         let package = Package { info, key, members: OnceLock::new(), shared_names: OnceLock::new() };
         PackageId(self.packages.push(package) as u32)
@@ -135,6 +140,19 @@ impl World {
     #[inline]
     pub(super) fn entry(&self, ty: TypeId) -> &Entry {
         &self.types[ty.index()]
+    }
+
+    /// The structure of a type, as it was written.
+    #[inline]
+    pub fn written(&self, ty: TypeId) -> &Type {
+        &self.entry(ty).ty
+    }
+
+    /// The underlying type, if it needs no working out. It spares a caller that asks nothing else a `Model`.
+    #[inline]
+    pub fn settled_under(&self, ty: TypeId) -> Option<TypeId> {
+        let entry = self.entry(ty);
+        if matches!(entry.ty, Type::Named(_) | Type::Alias(_)) { entry.under.get_unmarked() } else { Some(ty) }
     }
 
     /// Whether a type parameter may occur in `ty`.

@@ -6,11 +6,13 @@ use std::sync::Arc;
 use gander_modules::{Package, Problem, ProblemKind};
 use gander_syntax::{LineMap, Options, Span, Symbol, parse_file};
 use gander_types::{Code, FileId, ParsedFile, Place, Text};
+use memchr::memmem;
 use rustc_hash::FxHashMap;
 
 use super::standard_api::StandardApi;
 use super::{Engine, cgo};
-use crate::{Diagnostic, Help, Location, Note, Position, SourceFile};
+use crate::analysis::{Finding, Spot};
+use crate::{Diagnostic, Help, Location, Note, Position, Severity, SourceFile};
 
 pub(super) struct Locator<'a> {
     engine: &'a Engine,
@@ -61,14 +63,37 @@ impl<'a> Locator<'a> {
             location = Location { position: location.position, ..argument };
         }
         Diagnostic {
-            code: error.code,
-            message,
-            location: Some(location),
             notes: error.notes.iter().map(|each| note(self, each)).collect(),
             help: error.help.as_ref().and_then(|help| self.help(help, error.file)),
             package: Some(package.import_path.clone()),
-            platforms: Vec::new(),
+            ..Diagnostic::error(error.code, message, Some(location))
         }
+    }
+
+    /// Absent if it is in a part of cgo's output that stands for nothing that the user wrote.
+    pub fn finding(&mut self, finding: &Finding, package: &Package) -> Option<Diagnostic> {
+        let location = self.spot(&finding.spot)?;
+        // The edits of a fix in cgo's output would not fit the user's file.
+        let fixes = if location.file.path == finding.spot.path { finding.fixes.clone() } else { Vec::new() };
+        let note = |(spot, message): &(Spot, String)| Note { message: message.clone(), location: self.spot(spot) };
+        Some(Diagnostic {
+            severity: Severity::Warning,
+            rule: Some(finding.rule),
+            notes: finding.related.iter().map(note).collect(),
+            fixes,
+            package: Some(package.import_path.clone()),
+            ..Diagnostic::error(Code::Finding, finding.message.clone(), Some(location))
+        })
+    }
+
+    /// Unlike the compiler, Go's other tools keep count of far columns.
+    fn spot(&mut self, spot: &Spot) -> Option<Location> {
+        let mut location = self.location_in(&spot.path, spot.span);
+        let file = Some(self.file(&location.file.path)).filter(|file| !file.generated)?;
+        let exact = file.lines.exact_position(location.span.start);
+        (location.position.line, location.position.column) =
+            (Some(exact.line), Some(exact.column).filter(|&it| it > 0));
+        Some(location)
     }
 
     pub fn problem(&mut self, problem: &Problem, package: Option<&Package>) -> Diagnostic {
@@ -88,15 +113,7 @@ impl<'a> Locator<'a> {
             if problem.offset.is_some() { location } else { Location { position: whole_file, ..location } }
         });
         let package = package.map(|package| package.import_path.clone());
-        Diagnostic {
-            code,
-            message: problem.message.clone(),
-            location,
-            notes: Vec::new(),
-            help: None,
-            package,
-            platforms: Vec::new(),
-        }
+        Diagnostic { package, ..Diagnostic::error(code, problem.message.clone(), location) }
     }
 
     fn text(&mut self, text: &Text, package: &Package) -> String {
@@ -133,14 +150,18 @@ impl<'a> Locator<'a> {
     }
 
     fn location(&mut self, file: FileId, span: Span) -> Location {
-        let file = self.file(self.engine.world.file_path(file));
+        self.location_in(self.engine.world.file_path(file), span)
+    }
+
+    fn location_in(&mut self, path: &Arc<Path>, span: Span) -> Location {
+        let file = self.file(path);
         let location = file.locate(span);
         let gander_syntax::Position { file: original, line, column } = file.lines.position(span.start);
         let Some(original) = original.filter(|_| file.generated).map(|path| self.file(&Path::new(path).into())) else {
             return location;
         };
         // Cgo has rewritten the text, so only the start is known, and that may lie beyond the end of its line.
-        let written = file.lines.related_position(span.start);
+        let written = file.lines.exact_position(span.start);
         let Some(line_start) = original.lines.offset(written.line, 1) else { return location };
         let rest = original.source.text[line_start as usize..].iter().take(written.column.saturating_sub(1) as usize);
         let mut location =
@@ -165,7 +186,7 @@ impl<'a> Locator<'a> {
     /// The compiler leaves out the column of an error that is far to the right, but not that of a related place.
     fn related_location(&mut self, file: FileId, span: Span) -> Location {
         let mut location = self.location(file, span);
-        let column = self.file(self.engine.world.file_path(file)).lines.related_position(span.start).column;
+        let column = self.file(self.engine.world.file_path(file)).lines.exact_position(span.start).column;
         location.position.column = Some(column).filter(|&column| column > 0);
         location
     }
@@ -176,7 +197,8 @@ impl<'a> Locator<'a> {
                 Some((_, file)) => (file.text.clone(), file.syntax.line_directives.clone(), file.options.cgo_generated),
                 None => {
                     let text = self.engine.sources.read(path).unwrap_or_default();
-                    let has_directives = path.extension().is_some_and(|extension| extension == "go");
+                    let has_directives = path.extension().is_some_and(|extension| extension == "go")
+                        && [&b"//line "[..], b"/*line "].iter().any(|start| memmem::find(&text, start).is_some());
                     let options = Options { skip_bodies: true, ..Options::default() };
                     let directives = has_directives.then(|| parse_file(&text, &options).line_directives);
                     (text, directives.unwrap_or_default(), false)

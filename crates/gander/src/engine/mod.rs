@@ -3,6 +3,8 @@
 //! - `sources` reads and parses files for the type checker.
 //! - `texts` keeps them from one engine to the next, with an editor's buffers.
 //! - `schedule` starts each package once its imports are declared.
+//! - `run` says what is done with a package in each phase.
+//! - `reader` takes the typed files of recorded packages.
 //! - `variants` spares the copies that tests make of packages from being checked twice.
 //! - `platforms` does the same for code that is alike on several platforms.
 //! - `verdicts` remembers which packages were free of errors.
@@ -11,6 +13,8 @@
 mod cgo;
 mod locate;
 mod platforms;
+mod reader;
+mod run;
 mod schedule;
 mod sources;
 mod standard_api;
@@ -18,27 +22,33 @@ mod texts;
 mod variants;
 mod verdicts;
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use gander_modules::{Config, Error, Graph, PackageId, Problem, ProblemKind, Variant};
-use gander_types::facts::PackageFacts;
-use gander_types::{FileId, ParsedFile, Target, World};
+use gander_types::{Target, World};
 pub(crate) use locate::shorten;
 pub(crate) use platforms::Platforms;
+pub(crate) use reader::{Grain, Keep, Reader, Reading};
+use rustc_hash::FxHashSet;
 use sources::Sources;
 pub(crate) use texts::{Buffers, Texts};
+pub(crate) use variants::is_test;
 
-use crate::{Diagnostic, Options, Verdict};
+use crate::analysis::Finding;
+use crate::{Diagnostic, Options, Severity, Verdict};
 
 pub(crate) struct Engine {
     pub graph: Arc<Graph>,
     pub world: World,
     pub sources: Arc<Sources>,
     standard_api: OnceLock<standard_api::StandardApi>,
+    /// Whether any package so far has an error in its declarations.
+    broken_declarations: AtomicBool,
 }
 
 /// How much work goes into a package.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Effort {
     /// Look for no errors in its code, and resolve each declaration only if something needs it.
     Trust,
@@ -46,20 +56,6 @@ pub enum Effort {
     Check,
     /// Find its errors, and keep the facts about its files.
     Record,
-}
-
-pub(crate) struct Recorded {
-    pub id: PackageId,
-    pub files: Vec<(FileId, Arc<ParsedFile>)>,
-    pub facts: PackageFacts,
-}
-
-impl Recorded {
-    /// Frees the trees that nobody else keeps. Their memory then takes the facts of the next package.
-    fn new(id: PackageId, mut files: Vec<(FileId, Arc<ParsedFile>)>, facts: PackageFacts) -> Self {
-        files.iter_mut().filter_map(|(_, file)| Arc::get_mut(file)).for_each(|file| file.syntax = Default::default());
-        Recorded { id, files, facts }
-    }
 }
 
 impl Engine {
@@ -80,15 +76,22 @@ impl Engine {
     fn of(sources: Sources) -> Engine {
         let (graph, sources) = (sources.graph.clone(), Arc::new(sources));
         let world = World::new(Target::for_arch(&graph.target().goarch), sources.release, sources.clone());
-        Engine { graph, world, sources, standard_api: OnceLock::new() }
+        Engine { graph, world, sources, standard_api: OnceLock::new(), broken_declarations: AtomicBool::new(false) }
     }
 
-    /// Can be called once. The recorded packages come each after those that it imports.
+    /// A plan with one effort for the packages that the patterns name, and another for their dependencies.
+    pub fn for_matched(&self, matched: Effort, others: Effort) -> impl Fn(PackageId) -> Effort + Sync + use<> {
+        let roots: FxHashSet<_> = self.graph.roots().iter().copied().collect();
+        move |id| if roots.contains(&id) { matched } else { others }
+    }
+
+    /// Can be called once. Returns what `reader` made of each recorded package, after those that it imports.
     pub fn run(
         &self,
         plan: &(dyn Fn(PackageId) -> Effort + Sync),
+        reader: &dyn Reader,
         options: &Options,
-    ) -> Result<(Verdict, Vec<Recorded>), Error> {
+    ) -> Result<(Verdict, Vec<(PackageId, Reading)>), Error> {
         let graph = &self.graph;
         let mut locator = locate::Locator::new(self, &[]);
         let diagnostics = graph.problems().iter().map(|problem| locator.problem(problem, None)).collect();
@@ -100,18 +103,18 @@ impl Engine {
             .warnings
             .extend(problems.filter(|problem| self.only_warns_of(problem)).map(|problem| problem.message.clone()));
         let (mut recorded, mut echoes) = (Vec::new(), Vec::new());
-        for outcome in schedule::run(self, plan, options) {
-            let outcome = outcome?;
+        for (id, outcome) in run::all(self, plan, reader, options)? {
             verdict.diagnostics.extend(outcome.diagnostics);
-            verdict.faults.extend(outcome.fault);
+            verdict.faults.extend(outcome.faults);
             verdict.remembered += usize::from(outcome.remembered);
-            recorded.extend(outcome.recorded);
+            recorded.extend(outcome.reading.map(|reading| (id, reading)));
             echoes.extend(outcome.echoes);
         }
-        if verdict.diagnostics.is_empty() && verdict.faults.is_empty() {
-            verdict.diagnostics = echoes;
+        let has_errors = |verdict: &Verdict| verdict.diagnostics.iter().any(|it| it.severity == Severity::Error);
+        if !has_errors(&verdict) && verdict.faults.is_empty() {
+            verdict.diagnostics.extend(echoes);
         }
-        if !verdict.diagnostics.is_empty() && graph.toolchain().is_newer_than_known() {
+        if has_errors(&verdict) && graph.toolchain().is_newer_than_known() {
             let version = graph.toolchain().version();
             verdict
                 .warnings
@@ -126,6 +129,24 @@ impl Engine {
         problem.kind == ProblemKind::OnlyTests && !self.graph.has_tests()
     }
 
+    /// Whether the types of a package that is being checked could have holes, through no error of its own.
+    pub fn has_broken_declarations(&self) -> bool {
+        self.broken_declarations.load(Ordering::Relaxed)
+    }
+
+    /// Gives findings in a package their lines and columns, and sorts them.
+    pub fn locate(&self, id: PackageId, findings: &[Finding]) -> Vec<Diagnostic> {
+        let (mut locator, package) = (locate::Locator::new(self, &[]), self.graph.package(id));
+        let mut diagnostics = findings.iter().filter_map(|finding| locator.finding(finding, package)).collect();
+        sort_and_dedup(&mut diagnostics);
+        diagnostics
+    }
+
+    /// The inverse of [`Self::package_id`]. The universe and `unsafe` are in no graph.
+    pub fn unit_id(&self, id: gander_types::PackageId) -> Option<PackageId> {
+        self.world.package(id).key.map(|key| PackageId::from_index(key as usize))
+    }
+
     /// The type checker's name for a package of the graph.
     pub fn package_id(&self, id: PackageId) -> gander_types::PackageId {
         self.world.package_for(id.index() as u32)
@@ -135,6 +156,6 @@ impl Engine {
 /// A file that is in several variants of a package has its errors found in each.
 fn sort_and_dedup(diagnostics: &mut Vec<Diagnostic>) {
     diagnostics.sort_by_cached_key(Diagnostic::place);
-    let mut seen = rustc_hash::FxHashSet::default();
-    diagnostics.retain(|error| seen.insert((error.place(), error.to_string())));
+    let mut seen = FxHashSet::default();
+    diagnostics.retain(|error| seen.insert((error.place(), error.name(), error.to_string())));
 }

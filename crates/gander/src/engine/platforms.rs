@@ -1,11 +1,14 @@
 //! What the engines of several platforms learn from each other.
 
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use gander_modules::{Graph, Package, PackageId};
+use gander_modules::{Graph, Package, PackageId, Variant};
 use gander_types::{ParsedFile, Portable};
 use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Engine, variants};
 
 type Paths = Arc<FxHashSet<Arc<Path>>>;
 
@@ -43,5 +46,45 @@ impl Platforms {
     pub fn learn(&self, package: &Package, portable: Portable) {
         let mut known = self.portable.lock().unwrap_or_else(PoisonError::into_inner);
         known.entry(package.import_path.clone()).or_default().push(Arc::new(portable));
+    }
+}
+
+/// Which packages of one engine are like those of the other platforms, as far as they have the same files.
+pub(super) struct Likeness<'a> {
+    engine: &'a Engine,
+    pub platforms: &'a Platforms,
+    /// By package id: whether even its shared files may mean something else here. That is so after an error in it or
+    /// in what it imports, and where a file of one platform has a declaration such as `type int = int32`.
+    differs: Vec<AtomicBool>,
+}
+
+impl<'a> Likeness<'a> {
+    /// Absent if there is only one platform.
+    pub fn new(engine: &'a Engine) -> Option<Self> {
+        let platforms = engine.sources.platforms.as_deref()?;
+        let differs = std::iter::repeat_with(AtomicBool::default).take(engine.graph.package_count()).collect();
+        Some(Likeness { engine, platforms, differs })
+    }
+
+    /// Whether the package, which is about to be checked, can learn from other platforms or teach them.
+    pub fn may_share(&self, id: PackageId, has_problems: bool) -> bool {
+        self.differs[id.index()].store(has_problems, Ordering::Relaxed);
+        let is_copy = matches!(self.engine.graph.package(id).variant, Variant::Intermediate { .. });
+        !(has_problems || is_copy || self.follows_one_that_differs(id))
+    }
+
+    /// To be called once a package has had its turn, and before its importers have theirs.
+    pub fn settle(&self, id: PackageId, has_errors: bool) {
+        let (engine, package) = (self.engine, self.engine.graph.package(id));
+        let varies = || !self.platforms.specific_files(&engine.graph, id).is_empty();
+        // The standard library is taken to give predeclared names the same meanings everywhere.
+        let hides = || !package.is_std && varies() && engine.world.members(engine.package_id(id)).hides_unevenly;
+        let differs = has_errors || !package.problems.is_empty() || self.follows_one_that_differs(id) || hides();
+        self.differs[id.index()].fetch_or(differs, Ordering::Relaxed);
+    }
+
+    fn follows_one_that_differs(&self, id: PackageId) -> bool {
+        let differs = |id: PackageId| self.differs.get(id.index()).is_some_and(|it| it.load(Ordering::Relaxed));
+        variants::prerequisites(self.engine.graph.package(id)).any(differs)
     }
 }

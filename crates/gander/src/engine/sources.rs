@@ -52,15 +52,13 @@ impl Sources {
         self.graph.package(id).uses_cgo && !self.graph.is_trusted(id) && !as_written
     }
 
-    /// `parallel` must be false where other threads may be waiting for this one.
-    pub fn inputs(&self, id: PackageId, parallel: bool) -> Result<Inputs, Error> {
+    /// `parallel` must be false where other threads may be waiting for this one. With `layout`, the trees keep
+    /// their comments.
+    pub fn inputs(&self, id: PackageId, parallel: bool, layout: bool) -> Result<Inputs, Error> {
         let package = self.graph.package(id);
-        let generated = self.runs_cgo(id).then(|| self.graph.cgo(id)).transpose()?.unwrap_or_default();
-        let written = package.files.iter().filter(|file| !file.imports_c || generated.files.is_empty());
-        let files: Vec<_> =
-            written.map(|file| (file, false)).chain(generated.files.iter().map(|file| (file, true))).collect();
-        let options = self.options(id, package);
-        let parse = |&(file, cgo_generated): &(&GoFile, bool)| {
+        let (files, problems) = self.compiled_files(id)?;
+        let options = Options { layout, ..self.options(id, package) };
+        let parse = |&(ref file, cgo_generated): &(GoFile, bool)| {
             self.parse(&file.path, Options { cgo_generated, ..options }, package.go.minor())
         };
         let files = match parallel && files.iter().map(|(file, _)| file.size).sum::<u64>() > PARALLEL_PARSE {
@@ -71,7 +69,33 @@ impl Sources {
         if let Some(changed) = self.changed.get() {
             _ = changed.fetch_or(!self.match_digests(id, &files), Ordering::Relaxed);
         }
-        Ok(Inputs { files, problems: generated.problems.clone() })
+        Ok(Inputs { files, problems })
+    }
+
+    /// Each file with whether cgo wrote it, and why cgo wrote none if it failed.
+    fn compiled_files(&self, id: PackageId) -> Result<(Vec<(GoFile, bool)>, Vec<Problem>), Error> {
+        let generated = self.runs_cgo(id).then(|| self.graph.cgo(id)).transpose()?.unwrap_or_default();
+        let written = self.graph.package(id).files.iter().filter(|file| !file.imports_c || generated.files.is_empty());
+        let files =
+            written.map(|file| (file.clone(), false)).chain(generated.files.iter().map(|it| (it.clone(), true)));
+        Ok((files.collect(), generated.problems.clone()))
+    }
+
+    /// One of the package's [`inputs`](Self::inputs).
+    pub fn outline(&self, id: PackageId, path: &Arc<Path>) -> Result<Arc<ParsedFile>, Error> {
+        let package = self.graph.package(id);
+        let cgo_generated = path.parent() != Some(&package.dir);
+        self.parse(path, Options { cgo_generated, ..self.options(id, package) }, package.go.minor())
+    }
+
+    /// Those of the package's inputs whose text is `wanted`, with their comments. The others are not parsed.
+    pub fn outlines_where(&self, id: PackageId, wanted: fn(&[u8]) -> bool) -> impl Iterator<Item = Arc<ParsedFile>> {
+        let package = self.graph.package(id);
+        let options = Options { layout: true, ..self.options(id, package) };
+        self.compiled_files(id).unwrap_or_default().0.into_iter().filter_map(move |(file, cgo_generated)| {
+            let text = self.read(&file.path).ok().filter(|text| wanted(text))?;
+            Some(Arc::new(ParsedFile::parse(file.path, text, Options { cgo_generated, ..options }, package.go.minor())))
+        })
     }
 
     fn match_digests(&self, id: PackageId, parsed: &[Arc<ParsedFile>]) -> bool {
@@ -139,10 +163,12 @@ impl Loader for Sources {
     }
 
     fn files(&self, key: u32) -> Vec<Arc<ParsedFile>> {
-        self.inputs(PackageId::from_index(key as usize), false).map(|inputs| inputs.files).unwrap_or_else(|error| {
-            self.failure.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error);
-            Vec::new()
-        })
+        self.inputs(PackageId::from_index(key as usize), false, false).map(|inputs| inputs.files).unwrap_or_else(
+            |error| {
+                self.failure.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error);
+                Vec::new()
+            },
+        )
     }
 
     fn import(&self, key: u32, path: &str) -> Imported {

@@ -44,7 +44,9 @@ impl Texts {
     ) -> io::Result<Arc<ParsedFile>> {
         let buffer = self.buffers.get(&**path);
         let is_current = |Kept { file, from_buffer }: &Kept| {
-            (file.options, file.language) == (options, language)
+            // A tree with its layout serves where none is needed.
+            (file.options, file.language)
+                == (Options { layout: options.layout | file.options.layout, ..options }, language)
                 && buffer.map_or(!from_buffer, |text| file.text == **text)
         };
         let known = self.parsed().get(path).cloned();

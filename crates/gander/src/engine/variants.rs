@@ -6,23 +6,120 @@
 //! promoted method, and so break code that never names it. Where there is a dot import, any new name can clash.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use gander_modules::{PackageId, Problem, ProblemKind};
+use gander_modules::{Package, PackageId, Problem, ProblemKind, Variant};
 use gander_syntax::Symbol;
 use gander_syntax::ast::{Decl, Ident};
 use gander_types::model::{ObjectId, Type};
-use gander_types::{Model, ParsedFile, World};
+use gander_types::{Depth, Model, ParsedFile, World};
 use memchr::memmem;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Engine;
+use super::{Effort, Engine, Grain};
 
-pub(super) fn is_test(file: &ParsedFile) -> bool {
+/// Decides how much of each copy has to be checked, from what became of the packages before it.
+pub(super) struct Variants<'a> {
+    engine: &'a Engine,
+    plan: &'a (dyn Fn(PackageId) -> Effort + Sync),
+    /// For each plain package that has one, its copy with the test files.
+    with_tests: FxHashMap<PackageId, PackageId>,
+    /// By package id.
+    states: Vec<State>,
+}
+
+#[derive(Default)]
+struct State {
+    /// A copy of such a package cannot be trusted.
+    has_broken_declarations: AtomicBool,
+    /// Set on a package whose tests can change the meaning of its other files, and on a plain one with a dot import.
+    /// The copies that an external test makes are then checked, and not just trusted.
+    affects_copies: AtomicBool,
+}
+
+/// The packages that must be declared before this one: its imports, and the one that it is a copy of.
+pub(super) fn prerequisites(package: &Package) -> impl Iterator<Item = PackageId> {
+    let original = if let Variant::Intermediate { plain, .. } = package.variant { Some(plain) } else { None };
+    package.imports.packages().chain(original)
+}
+
+impl<'a> Variants<'a> {
+    pub fn new(engine: &'a Engine, plan: &'a (dyn Fn(PackageId) -> Effort + Sync)) -> Self {
+        let graph = &engine.graph;
+        let pair =
+            |&id| if let Variant::WithTests { plain } = graph.package(id).variant { Some((plain, id)) } else { None };
+        let with_tests = graph.roots().iter().filter_map(pair).collect();
+        let states = std::iter::repeat_with(State::default).take(graph.package_count()).collect();
+        Variants { engine, plan, with_tests, states }
+    }
+
+    pub fn effort(&self, id: PackageId) -> Effort {
+        let package = self.engine.graph.package(id);
+        match package.variant {
+            _ if self.engine.graph.is_trusted(id) || package.files.is_empty() => Effort::Trust,
+            Variant::Intermediate { plain, tested } => {
+                let tests_affect_it = self.with_tests.get(&tested).is_some_and(|&copy| self.affects_copies(copy));
+                // The standard library is known to pass its own tests.
+                let is_affected = (self.affects_copies(plain) || tests_affect_it) && !package.is_std;
+                if is_affected || self.has_broken_declarations(plain) { Effort::Check } else { Effort::Trust }
+            }
+            _ => (self.plan)(id),
+        }
+    }
+
+    /// How much work goes into each of the package's `files`.
+    pub fn depths(
+        &self,
+        id: PackageId,
+        files: &[Arc<ParsedFile>],
+        effort: Effort,
+        grain: Grain,
+    ) -> impl Fn(&ParsedFile) -> Depth + use<> {
+        let full = if effort == Effort::Record { Depth::Facts } else { Depth::Bodies };
+        let (affects_copies, outside_tests) = match self.engine.graph.package(id).variant {
+            Variant::WithTests { plain } => {
+                let interfere = tests_interfere(&self.engine.world, files);
+                let depth = match (self.plan)(plain) {
+                    Effort::Trust => full,
+                    _ if effort == Effort::Record && grain == Grain::Packages => full,
+                    _ if interfere => Depth::Bodies,
+                    _ => Depth::Declarations,
+                };
+                (interfere, depth)
+            }
+            _ => (files.iter().any(|file| has_dot_import(file)), full),
+        };
+        self.recall(id, affects_copies);
+        move |file| if is_test(file) { full } else { outside_tests }
+    }
+
+    pub fn declared(&self, id: PackageId, has_errors: bool) {
+        self.states[id.index()].has_broken_declarations.store(has_errors, Ordering::Relaxed);
+        if has_errors || !self.engine.graph.package(id).problems.is_empty() {
+            self.engine.broken_declarations.store(true, Ordering::Relaxed);
+        }
+    }
+
+    pub fn has_broken_declarations(&self, id: PackageId) -> bool {
+        self.states[id.index()].has_broken_declarations.load(Ordering::Relaxed)
+    }
+
+    pub fn affects_copies(&self, id: PackageId) -> bool {
+        self.states[id.index()].affects_copies.load(Ordering::Relaxed)
+    }
+
+    /// Takes what [`Self::affects_copies`] said in an earlier run.
+    pub fn recall(&self, id: PackageId, affects_copies: bool) {
+        self.states[id.index()].affects_copies.store(affects_copies, Ordering::Relaxed);
+    }
+}
+
+pub(crate) fn is_test(file: &ParsedFile) -> bool {
     file.path.as_os_str().as_encoded_bytes().ends_with(b"_test.go")
 }
 
 /// Whether the test files among a package's `files` could change the meaning of the others.
-pub(super) fn tests_interfere(world: &World, files: &[Arc<ParsedFile>]) -> bool {
+fn tests_interfere(world: &World, files: &[Arc<ParsedFile>]) -> bool {
     let (tests, others): (Vec<_>, Vec<_>) = files.iter().partition(|file| is_test(file));
     let (mut declared, mut receivers) = (Vec::<Ident>::new(), Vec::new());
     for file in &tests {
@@ -46,7 +143,7 @@ pub(super) fn tests_interfere(world: &World, files: &[Arc<ParsedFile>]) -> bool 
         || declared.iter().any(|ident| universe.find(ident.name).is_some() && is_used(ident.name))
 }
 
-pub(super) fn has_dot_import(file: &ParsedFile) -> bool {
+fn has_dot_import(file: &ParsedFile) -> bool {
     let tree = &file.syntax.tree;
     let mut specs =
         file.syntax.decls.iter().flat_map(|decl| if let Decl::Import(specs) = decl.kind { &tree[specs] } else { &[] });

@@ -9,7 +9,12 @@ use super::{File, Node, NodeKind};
 impl<'p> File<'p> {
     /// The comments in order, with their delimiters.
     pub fn comments(self) -> &'p [Span] {
-        self.source.comments.get_or_init(|| gander_syntax::comments(self.text()).collect())
+        self.source.comments.get_or_init(|| {
+            let both = self.outline().tree.comments().iter().chain(self.bodies().tree.comments());
+            let mut spans: Vec<_> = both.map(|comment| comment.span).collect();
+            spans.sort();
+            spans
+        })
     }
 
     /// The doc comment of the package clause, without delimiters.
@@ -68,13 +73,18 @@ fn is_directive(text: &str) -> bool {
 }
 
 impl Node<'_> {
+    /// The comment that stands directly above it, without delimiters.
+    pub fn comment_above(self) -> Option<String> {
+        self.file().doc_before(self.span().start)
+    }
+
     /// The doc comment of a declaration, specification or field, without delimiters.
     ///
     /// A specification without one has the comment at the end of its line, or else that of its declaration.
     /// A field without one has the comment at the end of its line.
     pub fn doc(self) -> Option<String> {
         let (file, span) = (self.file(), self.span());
-        let (above, beside) = (|| file.doc_before(span.start), || file.remark_after(span.end));
+        let (above, beside) = (|| self.comment_above(), || file.remark_after(span.end));
         match self.kind() {
             NodeKind::ImportDecl(_) | NodeKind::ConstDecl(_) | NodeKind::VarDecl(_) | NodeKind::TypeDecl(_) => above(),
             NodeKind::FuncDecl { .. } => above(),

@@ -1,9 +1,9 @@
-//! What the checker recorded about a file, as lists and by span.
+//! What the checker recorded about a file, as lists.
 
-use gander_syntax::Span;
-use gander_types::facts::{self, Category, ExprFact, FileFacts, SelectionKind};
+use gander_syntax::{Kind, Span};
+use gander_types::facts::{self, Category, SelectionKind};
 
-use super::{File, Object, Type};
+use super::{File, Node, Object, Type};
 use crate::Value;
 
 /// What is known about an expression or a written type.
@@ -72,85 +72,46 @@ pub enum EquationSource<'p> {
 impl<'p> File<'p> {
     /// The objects that identifiers of the file declare.
     pub fn definitions(self) -> impl Iterator<Item = Object<'p>> {
-        self.facts().definitions.iter().map(move |&(_, entity)| self.object(entity))
+        self.walk().filter_map(Node::definition)
     }
 
     /// The identifiers that refer to an object, each with that object.
     pub fn uses(self) -> impl Iterator<Item = (Span, Object<'p>)> {
-        self.facts().uses.iter().map(move |&(start, entity)| {
-            let object = self.object(entity);
-            (Span::new(start, start + object.name().len() as u32), object)
-        })
+        self.walk().filter_map(|node| node.referent().map(|object| (node.span(), object)))
     }
 
     /// The objects that have no identifier of their own: an import without a name, at its path, and the
     /// variable of a type switch, at each clause.
     pub fn implicits(self) -> impl Iterator<Item = (Span, Object<'p>)> {
-        self.facts().implicits.iter().map(move |&(span, entity)| (span, self.object(entity)))
+        let nodes = self.walk().filter(|node| node.tag() != Kind::ImportSpec);
+        nodes.filter_map(|node| node.implicit().map(|object| (node.span(), object)))
     }
 
     /// The expressions and written types.
     pub fn expressions(self) -> impl Iterator<Item = Expression<'p>> {
-        self.facts().exprs.iter().map(move |fact| self.expression(fact))
+        self.walk().filter_map(Node::expression)
     }
 
     pub fn selections(self) -> impl Iterator<Item = Selection<'p>> {
-        self.facts().selections.iter().map(move |fact| self.selection(fact))
+        self.walk().filter_map(Node::selection)
     }
 
     pub fn instances(self) -> impl Iterator<Item = Instance<'p>> {
-        self.facts().instances.iter().map(move |fact| self.instance(fact))
+        let mut instances: Vec<_> = self.facts().instances.values().collect();
+        instances.sort_by_key(|instance| instance.span);
+        instances.into_iter().map(move |fact| self.instance(fact))
     }
 
-    pub(super) fn definition_at(self, offset: u32) -> Option<Object<'p>> {
-        find(&self.facts().definitions, offset, |(start, _)| *start).map(|&(_, entity)| self.object(entity))
-    }
-
-    pub(super) fn use_at(self, offset: u32) -> Option<Object<'p>> {
-        find(&self.facts().uses, offset, |(start, _)| *start).map(|&(_, entity)| self.object(entity))
-    }
-
-    pub(super) fn implicit_at(self, span: Span) -> Option<Object<'p>> {
-        find(&self.facts().implicits, span, |(span, _)| *span).map(|&(_, entity)| self.object(entity))
-    }
-
-    pub(super) fn expression_at(self, span: Span) -> Option<Expression<'p>> {
-        find(&self.facts().exprs, span, |fact| fact.span).map(|fact| self.expression(fact))
-    }
-
-    pub(super) fn selection_at(self, span: Span) -> Option<Selection<'p>> {
-        find(&self.facts().selections, span, |fact| fact.span).map(|fact| self.selection(fact))
-    }
-
-    pub(super) fn instance_at(self, span: Span) -> Option<Instance<'p>> {
-        find(&self.facts().instances, span, |fact| fact.span).map(|fact| self.instance(fact))
-    }
-
-    pub(super) fn local_constant_at(self, offset: u32) -> Option<&'p Value> {
-        find(&self.facts().local_constants, offset, |(start, _)| *start)
-            .map(|&(_, value)| &self.facts().values[value as usize])
-    }
-
-    pub(super) fn facts(self) -> &'p FileFacts {
-        &self.source.facts
+    pub(super) fn instance_at(self, offset: u32) -> Option<Instance<'p>> {
+        self.facts().instances.get(&offset).map(|fact| self.instance(fact))
     }
 
     pub(super) fn object(self, index: u32) -> Object<'p> {
-        Object { program: self.program(), entity: self.facts().entities[index as usize] }
-    }
-
-    fn expression(self, fact: &'p ExprFact) -> Expression<'p> {
-        let value = fact.value().map(|index| &self.facts().values[index as usize]).filter(|value| !value.is_unknown());
-        Expression { span: fact.span, category: fact.category(), ty: self.program().ty(fact.ty), value }
-    }
-
-    fn selection(self, fact: &'p facts::Selection) -> Selection<'p> {
-        let &facts::Selection { span, kind, receiver, indirect, .. } = fact;
-        Selection { span, kind, receiver: self.program().ty(receiver), path: self.facts().path(fact), indirect }
+        Object { program: self.program, entity: self.facts().entities[index as usize] }
     }
 
     fn instance(self, fact: &facts::Instance) -> Instance<'p> {
-        let ty = |id| self.program().ty(id);
+        let ty = |id| self.program.ty(id);
         let equation = |step: &facts::Equation| Equation {
             source: match step.source {
                 facts::Source::Argument(span) => EquationSource::Argument(span),
@@ -163,11 +124,7 @@ impl<'p> File<'p> {
             right: ty(step.right),
             solved: step.solved.iter().map(|&(param, solution)| (ty(param), ty(solution))).collect(),
         };
-        let (args, inference) = (self.program().types(&fact.args), fact.inference.iter().map(equation).collect());
+        let (args, inference) = (self.program.types(&fact.args), fact.inference.iter().map(equation).collect());
         Instance { span: fact.span, args, ty: ty(fact.ty), inference }
     }
-}
-
-fn find<T, K: Ord>(sorted: &[T], wanted: K, key: impl FnMut(&T) -> K) -> Option<&T> {
-    sorted.binary_search_by_key(&wanted, key).ok().map(|index| &sorted[index])
 }

@@ -1,42 +1,67 @@
 //! Files: their text, lines, tokens and trees.
 
+use std::borrow::Cow;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::path::Path;
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, OnceLock};
 
-use gander_syntax::{LineMap, Options, Span, Syntax, Token, Tokens, parse_file};
-use gander_types::ParsedFile;
-use gander_types::facts::FileFacts;
+use gander_syntax::{Bodies, LineMap, NodeTable, Options, Span, Token, Tokens, parse_file};
+use gander_types::facts::{FileFacts, TypedFile};
+use gander_types::{LoneBody, PackageId, ParsedFile};
 
-use super::{Node, Package, Program, Walk};
+use super::scope::Scopes;
+use super::{Node, Nodes, Package, Program, Walk};
 use crate::Position;
 use crate::engine::shorten;
 
 /// A file, as part of one [`Package`]. If that was not recorded, the file has syntax but no facts.
 #[derive(Clone, Copy)]
 pub struct File<'p> {
-    pub(super) package: Package<'p>,
+    pub(super) program: &'p Program,
     pub(super) source: &'p Source,
 }
 
 /// What a program keeps of one file.
-pub(super) struct Source {
-    outline: Arc<ParsedFile>,
-    pub facts: LazyLock<FileFacts, Box<dyn FnOnce() -> FileFacts + Send>>,
-    syntax: OnceLock<gander_syntax::File>,
+pub(crate) struct Source {
+    pub(super) package: PackageId,
+    pub outline: Arc<ParsedFile>,
+    facts: FileFacts,
+    /// Those that were checked. A file that was not recorded has them parsed when they are needed.
+    bodies: OnceLock<Bodies>,
+    table: OnceLock<NodeTable>,
     lines: OnceLock<LineMap>,
-    pub comments: OnceLock<Vec<Span>>,
+    pub(super) comments: OnceLock<Vec<Span>>,
+    pub(super) scopes: OnceLock<Scopes>,
 }
 
 impl Source {
-    pub fn new(outline: Arc<ParsedFile>, mut facts: FileFacts) -> Self {
-        let file = outline.clone();
-        let sorted = Box::new(move || {
-            facts.sort(&file.text);
-            facts
-        });
-        let (syntax, lines, comments) = Default::default();
-        Source { outline, facts: LazyLock::new(sorted), syntax, lines, comments }
+    pub fn without_facts(package: PackageId, outline: Arc<ParsedFile>) -> Self {
+        let (facts, bodies, table, lines, comments, scopes) = Default::default();
+        Source { package, outline, facts, bodies, table, lines, comments, scopes }
+    }
+
+    /// A file whose function bodies are left out for good.
+    pub(super) fn of_outline(package: PackageId, outline: Arc<ParsedFile>) -> Self {
+        Source { bodies: Bodies::default().into(), ..Source::without_facts(package, outline) }
+    }
+
+    pub fn typed(package: PackageId, TypedFile { outline, bodies, facts }: TypedFile) -> Self {
+        Source { facts, bodies: bodies.into(), ..Source::without_facts(package, outline) }
+    }
+
+    /// A file whose only nodes are those of one function's body.
+    pub fn of_body(package: PackageId, LoneBody { file, block, in_bodies }: LoneBody) -> Self {
+        let table = NodeTable::of_block(block, in_bodies, &file.outline.syntax, &file.bodies);
+        Source { table: table.into(), ..Source::typed(package, file) }
+    }
+
+    /// Gives back the room that it was given to grow in.
+    pub fn shrink_to_fit(&mut self) {
+        self.bodies.get_mut().into_iter().for_each(Bodies::shrink_to_fit);
+        self.table.get_mut().into_iter().for_each(NodeTable::shrink_to_fit);
+        self.facts.entities.shrink_to_fit();
+        self.facts.visible.shrink_to_fit();
     }
 }
 
@@ -52,7 +77,32 @@ impl<'p> File<'p> {
     }
 
     pub fn package(self) -> Package<'p> {
-        self.package
+        Package { program: self.program, id: self.source.package }
+    }
+
+    /// The source under a span.
+    pub fn text_of(self, span: Span) -> Cow<'p, str> {
+        String::from_utf8_lossy(self.text().get(span.range()).unwrap_or_default())
+    }
+
+    /// The minor number of the language version in effect: that of its `//go:build` line, or else of its module.
+    pub fn go_version(self) -> u32 {
+        self.source.outline.version()
+    }
+
+    /// Whether its name ends in `_test.go`.
+    pub fn is_test(self) -> bool {
+        crate::engine::is_test(&self.source.outline)
+    }
+
+    /// Whether it says that a program wrote it. See <https://go.dev/s/generatedcode>.
+    pub fn is_generated(self) -> bool {
+        self.is_from_cgo() || crate::text::is_generated(self.text())
+    }
+
+    /// Whether it is what cgo made of the package. Line directives lead from it to the user's files.
+    pub fn is_from_cgo(self) -> bool {
+        self.source.outline.options.cgo_generated
     }
 
     /// The line and column of an offset. Both count from one, and the column counts bytes.
@@ -71,11 +121,14 @@ impl<'p> File<'p> {
     /// An offset as `path:line:column`, for people to read.
     pub fn position(self, offset: u32) -> Position {
         let (line, column) = self.line_column(offset);
-        Position {
-            path: shorten(self.path(), self.program().engine.graph.dir()),
-            line: Some(line),
-            column: Some(column),
-        }
+        Position { path: shorten(self.path(), self.program.engine.graph.dir()), line: Some(line), column: Some(column) }
+    }
+
+    /// The same, after `//line` directives.
+    pub fn adjusted_position(self, offset: u32) -> Position {
+        let gander_syntax::Position { file, line, column } = self.lines().exact_position(offset);
+        let path = file.map_or_else(|| self.position(0).path, String::from);
+        Position { path, line: Some(line), column: Some(column).filter(|&column| column > 0) }
     }
 
     /// The tokens, with comments and with the semicolons that Go inserts.
@@ -85,35 +138,45 @@ impl<'p> File<'p> {
 
     /// The parser's errors, as it met them. For a checked file, [`Program::diagnostics`] has the compiler's selection.
     pub fn syntax_errors(self) -> impl Iterator<Item = (Span, String)> {
+        // Recovery can run past the end of a body, so a file with a malformed one is parsed again in one piece.
+        let whole = || parse_file(self.text(), &Options { skip_bodies: false, ..self.source.outline.options }).errors;
+        let errors = if self.bodies().malformed { whole() } else { self.outline().errors.clone() };
         let path = self.position(0).path;
-        self.syntax().errors.iter().map(move |error| (error.span, error.full_message(&path, self.lines())))
+        errors.into_iter().map(move |error| (error.span, error.full_message(&path, self.lines())))
     }
 
     /// The name in the package clause.
     pub fn package_name(self) -> Option<Node<'p>> {
-        self.syntax().package.map(|name| self.node(Syntax::Ident(name)))
+        self.roots().first().filter(|node| node.name().is_some())
     }
 
     /// The top-level declarations, imports included.
     pub fn declarations(self) -> impl Iterator<Item = Node<'p>> {
-        self.syntax().decls.iter().map(move |decl| self.node(Syntax::Decl(decl)))
+        self.roots().skip(self.package_name().is_some().into()).iter()
     }
 
     /// Visits every node in source order, each before its children.
     pub fn walk(self) -> Walk<'p> {
-        Walk { file: self, nodes: self.syntax().walk() }
+        self.roots().walk()
+    }
+
+    /// Every node, each after its parent but not in source order. This is quicker than [`Self::walk`].
+    pub fn nodes(self) -> impl Iterator<Item = Node<'p>> {
+        (0..self.table().entries().len() as u32).map(move |number| self.node(number))
     }
 
     /// The nodes that cover `span`, outermost first. For a cursor, pass [`Span::at`]. Where two nodes touch
     /// there, the one that starts wins.
     pub fn enclosing(self, span: Span) -> Vec<Node<'p>> {
-        let covering = |nodes: Vec<Node<'p>>| {
-            let covers = |node: &Node| node.span().start <= span.start && span.end <= node.span().end;
-            // The type of a declared function starts at `func`, and so covers the receiver and the name too.
-            nodes.into_iter().filter(covers).max_by_key(|node| node.span().start)
+        let covering = |mut nodes: Nodes<'p>| {
+            // A binary search for the last that starts in time.
+            while let Some(middle) = nodes.get(nodes.len() / 2).filter(|_| nodes.len() > 1) {
+                let half = nodes.len() / 2;
+                nodes = if middle.span().start <= span.start { nodes.skip(half) } else { nodes.take(half) };
+            }
+            nodes.first().filter(|node| node.span().start <= span.start && span.end <= node.span().end)
         };
-        let top = covering(self.package_name().into_iter().chain(self.declarations()).collect());
-        std::iter::successors(top, |node| covering(node.children())).collect()
+        std::iter::successors(covering(self.roots()), |node| covering(node.children())).collect()
     }
 
     /// The innermost node at a cursor.
@@ -121,21 +184,46 @@ impl<'p> File<'p> {
         self.enclosing(Span::at(offset)).pop()
     }
 
-    pub(super) fn program(self) -> &'p Program {
-        self.package.program
+    pub(crate) fn roots(self) -> Nodes<'p> {
+        Nodes::new(self, self.table().roots())
     }
 
-    pub(super) fn node(self, syntax: Syntax<'p>) -> Node<'p> {
-        Node { file: self, syntax }
+    pub(crate) fn parsed(self) -> &'p Arc<ParsedFile> {
+        &self.source.outline
     }
 
-    pub(super) fn syntax(self) -> &'p gander_syntax::File {
-        let options = Options { skip_bodies: false, ..self.source.outline.options };
-        self.source.syntax.get_or_init(|| parse_file(self.text(), &options))
+    pub(crate) fn shared_path(self) -> &'p Arc<Path> {
+        &self.source.outline.path
+    }
+
+    #[inline]
+    pub(crate) fn node(self, number: u32) -> Node<'p> {
+        Node { file: self, number }
+    }
+
+    #[inline]
+    pub(super) fn outline(self) -> &'p gander_syntax::File {
+        &self.source.outline.syntax
+    }
+
+    #[inline]
+    pub(super) fn bodies(self) -> &'p Bodies {
+        let parse = || Bodies::parse(self.text(), self.outline().skipped_bodies(), &self.source.outline.options);
+        self.source.bodies.get_or_init(parse)
+    }
+
+    #[inline]
+    pub(crate) fn table(self) -> &'p NodeTable {
+        self.source.table.get_or_init(|| NodeTable::of_file(self.outline(), self.bodies()))
+    }
+
+    #[inline]
+    pub(super) fn facts(self) -> &'p FileFacts {
+        &self.source.facts
     }
 
     fn lines(self) -> &'p LineMap {
-        self.source.lines.get_or_init(|| LineMap::new(self.text(), &[]))
+        self.source.lines.get_or_init(|| LineMap::new(self.text(), &self.outline().line_directives))
     }
 }
 
@@ -144,6 +232,12 @@ impl Eq for File<'_> {}
 impl PartialEq for File<'_> {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self.source, other.source)
+    }
+}
+
+impl Hash for File<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        std::ptr::hash(self.source, state);
     }
 }
 

@@ -1,50 +1,59 @@
 //! Checked packages, and the handles through which callers see them.
 //!
-//! The checker keys its facts by span and drops its trees, so a file is parsed in full, and its facts
-//! are sorted, only when somebody asks about it. Packages that were not recorded are read on demand.
+//! A recorded file keeps the very trees that were checked, and tables of facts that their nodes index. Packages that
+//! were not recorded are read on demand. A [`Program`] either keeps all recorded packages, or is a short-lived view
+//! of one package or file while that streams by.
 
+mod call;
 mod comments;
 mod facts;
 mod file;
 mod init_order;
+mod names;
 mod node;
 mod node_kind;
+mod nodes;
 mod object;
 mod package;
 mod scope;
+mod stream;
 mod ty;
 mod type_kind;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
+pub use call::Call;
 pub use facts::{Equation, EquationSource, Expression, Instance, Selection};
 pub use file::File;
-use file::Source;
-use gander_modules::{Config, Error};
+pub(crate) use file::Source;
+use gander_modules::{Config, Error, Target, Toolchain};
 use gander_syntax::Options;
 use gander_types::{Model, PackageId, ParsedFile};
 pub use init_order::{Dependency, Initializer};
-pub use node::{Node, Walk};
+pub use node::Node;
 pub use node_kind::NodeKind;
+pub use nodes::{Nodes, NodesIter, Walk};
 pub use object::{Object, ObjectKey, ObjectKind};
-use package::Contents;
+pub(crate) use package::Contents;
 pub use package::Package;
 use rustc_hash::{FxHashMap, FxHashSet};
+pub use stream::{for_each_file, for_each_package};
 pub use ty::{Member, Type, TypeSet};
 pub use type_kind::{Field, Signature, Term, TypeKind};
 
-use crate::engine::{Effort, Engine};
+use crate::engine::{Effort, Engine, Keep};
 use crate::{Diagnostic, Fault, Unit, Verdict};
 
 /// Checked packages, with everything that the checker learned about them.
 pub struct Program {
-    engine: Engine,
+    engine: Arc<Engine>,
     verdict: Verdict,
-    recorded: Vec<PackageId>,
-    /// It only grows, so that handles can borrow from it.
-    contents: boxcar::Vec<Contents>,
-    contents_by_package: Mutex<FxHashMap<PackageId, usize>>,
+    recorded: Vec<Contents>,
+    recorded_by_id: FxHashMap<PackageId, usize>,
+    /// The other packages whose files were asked for. It only grows, so that handles can borrow from it.
+    read: boxcar::Vec<Contents>,
+    read_by_id: Mutex<FxHashMap<PackageId, usize>>,
     /// Files that were only parsed.
     loose: boxcar::Vec<Source>,
 }
@@ -55,8 +64,8 @@ impl Program {
     /// Errors in the code are no failure: see [`Self::diagnostics`].
     pub fn load(config: &Config, patterns: &[impl AsRef<str>]) -> Result<Program, Error> {
         let engine = Engine::load(config, patterns)?;
-        let matched: FxHashSet<_> = engine.graph.roots().iter().copied().collect();
-        Program::run(engine, &|id| if matched.contains(&id) { Effort::Record } else { Effort::Trust })
+        let plan = engine.for_matched(Effort::Record, Effort::Trust);
+        Program::run(engine, &plan)
     }
 
     /// Checks files that are not on disk, given as relative paths with their text.
@@ -67,27 +76,32 @@ impl Program {
         P: AsRef<Path>,
         T: AsRef<[u8]>,
     {
-        // The loader wants a working directory that exists. It stays empty.
-        let dir = tempfile::tempdir().map_err(|error| Error::unreadable(&std::env::temp_dir(), &error))?;
-        let mut config = Config { download: false, ..Config::new(dir.path()) };
-        config.env = vec![("GOFLAGS".into(), "".into()), ("GOWORK".into(), "off".into())];
-        config.overlay = sources.into_iter().map(|(path, text)| (path.as_ref().into(), text.as_ref().into())).collect();
-        if !config.overlay.iter().any(|(path, _)| path == Path::new("go.mod")) {
-            let minor = config.toolchain()?.version().minor();
-            config.overlay.push(("go.mod".into(), format!("module example\ngo 1.{minor}\n").as_bytes().into()));
-        }
-        Program::load(&config, &["./..."])
+        in_memory(sources, |config| Program::load(config, &["./..."]))
     }
 
     pub(crate) fn run(
         engine: Engine,
         plan: &(dyn Fn(gander_modules::PackageId) -> Effort + Sync),
     ) -> Result<Program, Error> {
-        let (verdict, recorded) = engine.run(plan, &crate::Options::default())?;
-        let ids: Vec<_> = recorded.iter().map(|package| engine.package_id(package.id)).collect();
-        let contents = recorded.into_iter().map(Contents::recorded).collect();
-        let contents_by_package = Mutex::new(ids.iter().copied().zip(0..).collect());
-        Ok(Program { engine, verdict, recorded: ids, contents, contents_by_package, loose: boxcar::Vec::new() })
+        let (verdict, readings) = engine.run(plan, &Keep, &crate::Options::default())?;
+        let recorded = readings.into_iter().map(|(id, reading)| reading.into_contents(engine.package_id(id))).collect();
+        Ok(Program::new(Arc::new(engine), verdict, recorded))
+    }
+
+    /// A program that has recorded one package, or part of one, while the engine is at work on others.
+    pub(crate) fn view(engine: &Arc<Engine>, contents: Contents) -> Program {
+        Program::new(engine.clone(), Verdict::default(), vec![contents])
+    }
+
+    /// The end of a [view](Self::view).
+    pub(crate) fn into_files(self) -> Vec<Source> {
+        self.recorded.into_iter().flat_map(|contents| contents.files).collect()
+    }
+
+    fn new(engine: Arc<Engine>, verdict: Verdict, recorded: Vec<Contents>) -> Program {
+        let recorded_by_id = recorded.iter().map(|contents| contents.id).zip(0..).collect();
+        let (read, read_by_id, loose) = Default::default();
+        Program { engine, verdict, recorded, recorded_by_id, read, read_by_id, loose }
     }
 
     /// The errors in the packages that were checked, each once, ordered by file and position.
@@ -108,7 +122,7 @@ impl Program {
     /// The recorded packages, each after those that it imports. One with tests comes in up to three
     /// [`Variant`](crate::Variant)s, unless [`Config::tests`] is off.
     pub fn packages(&self) -> impl Iterator<Item = Package<'_>> {
-        self.recorded.iter().map(|&id| Package { program: self, id })
+        self.recorded.iter().map(|contents| Package { program: self, id: contents.id })
     }
 
     /// The package with this import path, without its tests. It may be a dependency.
@@ -123,6 +137,15 @@ impl Program {
     pub fn package_of(&self, unit: Unit<'_>) -> Package<'_> {
         assert!(std::ptr::eq(unit.graph, Arc::as_ptr(&self.engine.graph)), "the unit is from another snapshot");
         Package { program: self, id: self.engine.package_id(unit.id) }
+    }
+
+    /// The platform that it was checked for.
+    pub fn target(&self) -> &Target {
+        self.engine.graph.target()
+    }
+
+    pub fn toolchain(&self) -> &Toolchain {
+        self.engine.graph.toolchain()
     }
 
     /// The predeclared names, as a package with an empty path.
@@ -148,13 +171,33 @@ impl Program {
     /// and has syntax but no facts. The program keeps it.
     pub fn parse(&self, path: impl AsRef<Path>, text: impl Into<Vec<u8>>) -> File<'_> {
         let (path, release) = (self.engine.graph.dir().join(path), self.engine.world.release);
-        let options = Options { release, skip_bodies: true, ..Options::default() };
+        let options = Options { release, skip_bodies: true, layout: true, ..Options::default() };
         let outline =
             Arc::new(ParsedFile::parse(path.components().collect::<PathBuf>().into(), text.into(), options, release));
-        File {
-            package: self.universe(),
-            source: &self.loose[self.loose.push(Source::new(outline, Default::default()))],
-        }
+        self.adopt(Source::without_facts(PackageId::UNIVERSE, outline))
+    }
+
+    /// Keeps the declarations of a file, as part of no package.
+    pub(crate) fn adopt_outline(&self, outline: Arc<ParsedFile>) -> File<'_> {
+        self.adopt(Source::of_outline(PackageId::UNIVERSE, outline))
+    }
+
+    fn adopt(&self, source: Source) -> File<'_> {
+        File { program: self, source: &self.loose[self.loose.push(source)] }
+    }
+
+    pub(crate) fn engine(&self) -> &Arc<Engine> {
+        &self.engine
+    }
+
+    pub(crate) fn package_with_id(&self, id: PackageId) -> Package<'_> {
+        Package { program: self, id }
+    }
+
+    /// Whether the two have the same types and packages, being views of one run.
+    #[inline]
+    fn is_akin_to(&self, other: &Program) -> bool {
+        Arc::ptr_eq(&self.engine, &other.engine)
     }
 
     fn model(&self) -> Model<'_> {
@@ -162,7 +205,35 @@ impl Program {
     }
 
     fn contents(&self, id: PackageId) -> &Contents {
-        let mut known = self.contents_by_package.lock().unwrap_or_else(PoisonError::into_inner);
-        &self.contents[*known.entry(id).or_insert_with(|| self.contents.push(Contents::read(&self.engine, id)))]
+        self.recorded_by_id.get(&id).map_or_else(|| self.read_contents(id), |&index| &self.recorded[index])
     }
+
+    fn read_contents(&self, id: PackageId) -> &Contents {
+        let mut known = self.read_by_id.lock().unwrap_or_else(PoisonError::into_inner);
+        &self.read[*known.entry(id).or_insert_with(|| self.read.push(Contents::read(&self.engine, id)))]
+    }
+
+    /// A view may have only some of a package's files. The others are then read without facts.
+    fn file_of<'p>(&'p self, id: PackageId, path: &Path) -> Option<File<'p>> {
+        let among = |contents: &'p Contents| contents.files.iter().find(|file| *file.outline.path == *path);
+        let source = among(self.contents(id)).or_else(|| among(self.read_contents(id)))?;
+        Some(File { program: self, source })
+    }
+}
+
+/// Gives `work` settings under which `./...` is just these files. See [`Program::from_sources`].
+pub(crate) fn in_memory<P: AsRef<Path>, T: AsRef<[u8]>, R>(
+    sources: impl IntoIterator<Item = (P, T)>,
+    work: impl FnOnce(&Config) -> Result<R, Error>,
+) -> Result<R, Error> {
+    // The loader wants a working directory that exists. It stays empty.
+    let dir = tempfile::tempdir().map_err(|error| Error::unreadable(&std::env::temp_dir(), &error))?;
+    let mut config = Config { download: false, ..Config::new(dir.path()) };
+    config.env = vec![("GOFLAGS".into(), "".into()), ("GOWORK".into(), "off".into())];
+    config.overlay = sources.into_iter().map(|(path, text)| (path.as_ref().into(), text.as_ref().into())).collect();
+    if !config.overlay.iter().any(|(path, _)| path == Path::new("go.mod")) {
+        let minor = config.toolchain()?.version().minor();
+        config.overlay.push(("go.mod".into(), format!("module example\ngo 1.{minor}\n").as_bytes().into()));
+    }
+    work(&config)
 }

@@ -2,39 +2,53 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use gander_syntax::ast::Expr;
-use gander_syntax::{Span, Syntax, Tree};
+use gander_syntax::{Entry, Kind, Span, Syntax, Tree};
+use gander_types::facts::{Category, ExprFact};
 
-use super::{Expression, File, Instance, NodeKind, Object, Selection, Type};
+use super::{Expression, File, Instance, NodeKind, Nodes, Object, Selection, Type, Walk};
 use crate::Value;
 
 /// A piece of syntax. Match on its [`kind`](Self::kind) to take it apart.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Node<'p> {
     pub(super) file: File<'p>,
-    pub(super) syntax: Syntax<'p>,
+    /// In the file's table of nodes.
+    pub(super) number: u32,
 }
 
-/// Visits nodes in source order, each before its children. No tree is too deep for it.
-pub struct Walk<'p> {
-    pub(super) file: File<'p>,
-    pub(super) nodes: gander_syntax::Walk<'p>,
-}
-
+/// Its place in the tree.
 impl<'p> Node<'p> {
+    #[inline]
     pub fn file(self) -> File<'p> {
         self.file
     }
 
+    /// What it is, without its parts.
+    #[inline]
+    pub fn tag(self) -> Kind {
+        self.entry().kind
+    }
+
     /// It lies within that of its parent, and overlaps no sibling.
+    #[inline]
     pub fn span(self) -> Span {
-        let span = self.syntax.span(self.tree());
-        let (Syntax::Expr(id), Some(Expr::FuncType { .. })) = (self.syntax, self.as_expr()) else { return span };
-        // In a declaration, the keyword is parted from the parameters by other nodes, which must not be covered.
-        let params = self.tree()[id].anchor;
-        let before = self.file.text().get(span.start as usize..params as usize);
-        if before.is_some_and(|text| text.trim_ascii() != b"func") { Span::new(params, span.end) } else { span }
+        self.file.table().span(self.number, self.file.outline(), self.file.bodies())
+    }
+
+    /// The offset of the token that stands for it: the operator of `a + b` or `a = b`, the opening bracket of a call
+    /// or a composite literal, the colon of a clause. For other nodes it is where they start.
+    pub fn anchor(self) -> u32 {
+        let tree = self.tree();
+        match self.entry().syntax {
+            Syntax::Expr(expr) => tree[expr].anchor,
+            Syntax::Stmt(stmt) => tree[stmt].anchor,
+            Syntax::CaseClause(clause) => tree[clause].colon,
+            Syntax::CommClause(clause) => tree[clause].colon,
+            _ => self.span().start,
+        }
     }
 
     /// Where it starts, for people to read.
@@ -44,83 +58,168 @@ impl<'p> Node<'p> {
 
     /// Its source.
     pub fn text(self) -> Cow<'p, str> {
-        String::from_utf8_lossy(self.file.text().get(self.span().range()).unwrap_or_default())
+        self.file.text_of(self.span())
     }
 
     /// The identifier, if it is one.
+    #[inline]
     pub fn name(self) -> Option<&'p str> {
-        match (self.syntax, self.as_expr()) {
-            (Syntax::Ident(ident), _) => Some(ident.name.as_str()),
-            (_, Some(Expr::Name(name))) => Some(name.as_str()),
+        match self.entry().syntax {
+            _ if self.tag() != Kind::Name => None,
+            Syntax::Ident(ident) => Some(ident.name.as_str()),
+            Syntax::Expr(expr) => match self.tree()[expr].kind {
+                Expr::Name(name) => Some(name.as_str()),
+                _ => None,
+            },
             _ => None,
         }
     }
 
     /// The nodes directly inside it, in source order.
-    pub fn children(self) -> Vec<Node<'p>> {
-        self.syntax.children(self.tree()).into_iter().map(|child| self.file.node(child)).collect()
+    #[inline]
+    pub fn children(self) -> Nodes<'p> {
+        Nodes::new(self.file, self.entry().children())
     }
 
-    /// The node directly around it. This searches from the top of the file.
+    /// The node directly around it.
+    #[inline]
     pub fn parent(self) -> Option<Node<'p>> {
-        self.file.enclosing(self.span()).into_iter().take_while(|&node| node != self).last()
+        self.entry().parent().map(|parent| self.file.node(parent))
+    }
+
+    /// The nodes around it, innermost first.
+    pub fn ancestors(self) -> impl Iterator<Item = Node<'p>> + Clone {
+        std::iter::successors(self.parent(), |node| node.parent())
+    }
+
+    pub fn next_sibling(self) -> Option<Node<'p>> {
+        self.sibling(self.number + 1)
+    }
+
+    pub fn previous_sibling(self) -> Option<Node<'p>> {
+        self.sibling(self.number.checked_sub(1)?)
+    }
+
+    fn sibling(self, number: u32) -> Option<Node<'p>> {
+        self.file.table().siblings(self.number).contains(&number).then(|| self.file.node(number))
     }
 
     /// Visits this node and all inside it.
+    #[inline]
     pub fn walk(self) -> Walk<'p> {
-        Walk { file: self.file, nodes: self.syntax.walk(self.tree()) }
+        Nodes::new(self.file, self.number..self.number + 1).walk()
     }
 
     /// The expression inside any parentheses.
-    pub fn unparen(self) -> Node<'p> {
-        match self.syntax {
-            Syntax::Expr(expr) => self.file.node(Syntax::Expr(self.tree().unparen(expr))),
-            _ => self,
+    #[inline]
+    pub fn unparen(mut self) -> Node<'p> {
+        while self.tag() == Kind::Paren {
+            self.number = self.entry().children().start;
         }
+        self
     }
 
+    #[inline]
+    pub(super) fn entry(self) -> &'p Entry {
+        &self.file.table()[self.number]
+    }
+
+    #[inline]
+    pub(super) fn tree(self) -> &'p Tree {
+        self.entry().tree(self.file.outline(), self.file.bodies())
+    }
+}
+
+/// What the checker learned about it.
+impl<'p> Node<'p> {
     /// The object that an identifier declares.
     pub fn definition(self) -> Option<Object<'p>> {
-        self.name().and_then(|_| self.file.definition_at(self.span().start))
+        let facts = self.file.facts();
+        let entity = (self.tag() == Kind::Name).then(|| facts.definitions.get(&self.span().start))??;
+        Some(self.file.object(*entity))
     }
 
     /// The object that an identifier refers to. An embedded field both declares a field and refers to a type.
+    #[inline]
     pub fn referent(self) -> Option<Object<'p>> {
-        self.name().and_then(|_| self.file.use_at(self.span().start))
+        match (self.tag(), self.entry().syntax) {
+            (Kind::Name, Syntax::Ident(ident)) => match self.parent()? {
+                parent if parent.tag() == Kind::Selector => parent.own_referent(),
+                parent if parent.tag() == Kind::Branch => {
+                    Some(self.file.object(*self.file.facts().labels.get(&ident.start)?))
+                }
+                _ => None,
+            },
+            (Kind::Name, _) => self.own_referent(),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    fn own_referent(self) -> Option<Object<'p>> {
+        Some(Object { program: self.file.program, entity: *self.file.facts().referent(self.fact()?)? })
     }
 
     /// The package name that an import's path declares, or the variable of a type switch in one of its clauses.
     pub fn implicit(self) -> Option<Object<'p>> {
-        self.file.implicit_at(self.span())
+        let is_path = || self.tag() == Kind::Literal && self.parent().is_some_and(|it| it.tag() == Kind::ImportSpec);
+        let may_have_one = matches!(self.tag(), Kind::CaseClause | Kind::ImportSpec) || is_path();
+        let entity = may_have_one.then(|| self.file.facts().implicits.get(&self.span().start))??;
+        Some(self.file.object(*entity))
     }
 
     /// What the node declares or else refers to. For `x.f`, that is what `f` refers to.
+    #[inline]
     pub fn object(self) -> Option<Object<'p>> {
-        match self.as_expr() {
-            Some(Expr::Selector { member, .. }) => self.file.use_at(member.start),
-            _ => self.definition().or_else(|| self.referent()).or_else(|| self.implicit()),
+        match self.tag() {
+            Kind::Selector => self.own_referent(),
+            Kind::Name => match self.referent() {
+                // Only the name of a type can be both: an embedded field, or a type parameter of a receiver.
+                Some(object) if !object.is_type() => Some(object),
+                referent => self.definition().or(referent),
+            },
+            _ => self.implicit(),
         }
     }
 
     /// What is known about it, if it is an expression or a type.
     pub fn expression(self) -> Option<Expression<'p>> {
-        self.as_expr().and_then(|_| self.file.expression_at(self.syntax.span(self.tree())))
+        let fact = self.fact()?;
+        let (category, ty) = (fact.category?, self.file.program.ty(fact.ty));
+        Some(Expression { span: self.span(), category, ty, value: self.constant(fact) })
+    }
+
+    /// What kind of expression it is, or whether it is a type.
+    #[inline]
+    pub fn category(self) -> Option<Category> {
+        self.fact()?.category
     }
 
     /// The type of an expression or of an identifier's object, or the type that the node spells.
+    #[inline]
     pub fn ty(self) -> Option<Type<'p>> {
-        let ty = self.expression().map(|expression| expression.ty).or_else(|| self.object().map(Object::ty));
-        ty.filter(|ty| ty.is_valid())
+        let ty = match self.fact().filter(|fact| fact.category.is_some()) {
+            Some(fact) => self.file.program.ty(fact.ty),
+            None => self.object()?.ty(),
+        };
+        ty.is_valid().then_some(ty)
     }
 
     /// The value of a constant expression, or of the constant that an identifier names.
+    #[inline]
     pub fn value(self) -> Option<&'p Value> {
-        self.expression().map_or_else(|| self.object()?.value(), |expression| expression.value)
+        match self.fact().filter(|fact| fact.category.is_some()) {
+            Some(fact) => self.constant(fact),
+            None => self.object()?.value(),
+        }
     }
 
     /// What an `x.f` selects, unless `x` is a package.
     pub fn selection(self) -> Option<Selection<'p>> {
-        self.as_expr().and_then(|_| self.file.selection_at(self.span()))
+        let facts = self.file.facts();
+        let fact = facts.selection(self.fact()?)?;
+        let (receiver, path) = (self.file.program.ty(fact.receiver), facts.path(fact));
+        Some(Selection { span: self.span(), kind: fact.kind, receiver, path, indirect: fact.indirect })
     }
 
     /// The instance that `f`, `p.f` or `f[T]` stands for, or that a call of it calls.
@@ -130,57 +229,38 @@ impl<'p> Node<'p> {
             node = match node.kind() {
                 NodeKind::Paren(inner) | NodeKind::Index { base: inner, .. } => inner,
                 NodeKind::Selector { member, .. } => member,
-                _ => return node.name().and_then(|_| self.file.instance_at(node.span())),
+                NodeKind::Name(_) => return self.file.instance_at(node.span().start),
+                _ => return None,
             };
         }
     }
 
-    pub(super) fn tree(self) -> &'p Tree {
-        &self.file.syntax().tree
+    #[inline]
+    fn fact(self) -> Option<ExprFact> {
+        let &Entry { syntax: Syntax::Expr(expr), in_bodies, .. } = self.entry() else { return None };
+        Some(self.file.facts().expr(expr, in_bodies))
     }
 
-    fn as_expr(self) -> Option<Expr> {
-        if let Syntax::Expr(expr) = self.syntax { Some(self.tree()[expr].kind) } else { None }
+    #[inline]
+    fn constant(self, fact: ExprFact) -> Option<&'p Value> {
+        self.file.facts().value(fact, self.file.text()).filter(|value| !value.is_unknown())
     }
 }
 
-impl Eq for Node<'_> {}
+impl From<Node<'_>> for Span {
+    fn from(node: Node<'_>) -> Span {
+        node.span()
+    }
+}
 
-impl PartialEq for Node<'_> {
-    fn eq(&self, other: &Self) -> bool {
-        self.file == other.file
-            && match (self.syntax, other.syntax) {
-                (Syntax::Expr(ours), Syntax::Expr(theirs)) => ours == theirs,
-                (Syntax::Stmt(ours), Syntax::Stmt(theirs)) => ours == theirs,
-                (ours, theirs) => {
-                    std::mem::discriminant(&ours) == std::mem::discriminant(&theirs) && self.span() == other.span()
-                }
-            }
+impl Hash for Node<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.file, self.number).hash(state);
     }
 }
 
 impl fmt::Debug for Node<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} at {}", self.kind().label(), self.position())
-    }
-}
-
-impl Walk<'_> {
-    /// How many nodes of this walk enclose the one just returned.
-    pub fn depth(&self) -> usize {
-        self.nodes.depth()
-    }
-
-    /// Leaves out what is inside the node just returned.
-    pub fn skip_children(&mut self) {
-        self.nodes.skip_children();
-    }
-}
-
-impl<'p> Iterator for Walk<'p> {
-    type Item = Node<'p>;
-
-    fn next(&mut self) -> Option<Node<'p>> {
-        self.nodes.next().map(|syntax| self.file.node(syntax))
+        write!(f, "{:?} at {}", self.tag(), self.position())
     }
 }

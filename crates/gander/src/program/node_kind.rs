@@ -1,15 +1,15 @@
 //! The kinds of node, with their parts as nodes.
 
-use gander_syntax::ast::{self, BinaryOp, Body, BranchKind, ChanDir, Decl, Expr, ExprId, Ident, Stmt, StmtId};
-use gander_syntax::ast::{LiteralKind, UnaryOp};
-use gander_syntax::{List, Syntax};
+use gander_syntax::ast::{BinaryOp, BranchKind, ChanDir, Decl, Expr, Field, LiteralKind, Stmt, UnaryOp};
+use gander_syntax::{Syntax, Tree};
 
-use super::Node;
+use super::{Node, Nodes};
 
 macro_rules! node_kinds {
     ($($(#[$doc:meta])* $kind:ident $(($($part:tt)*))? $({$($field:tt)*})?,)*) => {
         /// What a [`Node`] is, and its parts.
-        #[derive(Clone, Debug)]
+        #[derive(Clone, Copy, Debug)]
+        #[non_exhaustive]
         pub enum NodeKind<'p> {
             $($(#[$doc])* $kind $(($($part)*))? $({$($field)*})?,)*
         }
@@ -31,13 +31,13 @@ node_kinds! {
     /// Any identifier: an operand, a declared name, a selector or a label.
     Name(&'p str),
     Literal(LiteralKind),
-    Composite { ty: Option<Node<'p>>, elements: Vec<Node<'p>> },
+    Composite { ty: Option<Node<'p>>, elements: Nodes<'p> },
     KeyValue { key: Node<'p>, value: Node<'p> },
     FuncLit { ty: Node<'p>, body: Node<'p> },
     Paren(Node<'p>),
     Selector { base: Node<'p>, member: Node<'p> },
     /// An index expression or an instantiation.
-    Index { base: Node<'p>, indices: Vec<Node<'p>> },
+    Index { base: Node<'p>, indices: Nodes<'p> },
     Slice { base: Node<'p>, low: Option<Node<'p>>, high: Option<Node<'p>>, max: Option<Node<'p>> },
     Assert { base: Node<'p>, ty: Node<'p> },
     /// `x.(type)` or `v := x.(type)`.
@@ -47,31 +47,31 @@ node_kinds! {
     /// Also a union of terms.
     Binary { op: BinaryOp, left: Node<'p>, right: Node<'p> },
     /// Also a conversion. `spread` is a final `...`.
-    Call { callee: Node<'p>, args: Vec<Node<'p>>, spread: bool },
+    Call { callee: Node<'p>, args: Nodes<'p>, spread: bool },
 
     /// Without `len`, this is `[...]T`.
     ArrayType { len: Option<Node<'p>>, elem: Node<'p> },
     SliceType(Node<'p>),
     /// `...T` in a parameter list.
     Variadic(Node<'p>),
-    StructType(Vec<Node<'p>>),
+    StructType(Nodes<'p>),
     /// Fields with a name are methods, the others embedded elements.
-    InterfaceType(Vec<Node<'p>>),
-    FuncType { params: Vec<Node<'p>>, results: Vec<Node<'p>> },
+    InterfaceType(Nodes<'p>),
+    FuncType { params: Nodes<'p>, results: Nodes<'p> },
     MapType { key: Node<'p>, elem: Node<'p> },
     ChanType { dir: ChanDir, elem: Node<'p> },
     /// Struct fields, parameters or type parameters that share a type, or one element of an interface.
-    Field { names: Vec<Node<'p>>, ty: Node<'p>, tag: Option<Node<'p>> },
+    Field { names: Nodes<'p>, ty: Node<'p>, tag: Option<Node<'p>> },
 
     Empty,
     Labeled { label: Node<'p>, statement: Node<'p> },
-    Block(Vec<Node<'p>>),
+    Block(Nodes<'p>),
     /// An expression that stands as a statement.
     ExprStmt(Node<'p>),
     Send { channel: Node<'p>, value: Node<'p> },
-    Assign { left: Vec<Node<'p>>, right: Vec<Node<'p>> },
+    Assign { left: Nodes<'p>, right: Nodes<'p> },
     /// A short variable declaration.
-    Define { left: Vec<Node<'p>>, right: Vec<Node<'p>> },
+    Define { left: Nodes<'p>, right: Nodes<'p> },
     /// `left op= right`.
     Compound { op: BinaryOp, left: Node<'p>, right: Node<'p> },
     /// `op` is `Add` or `Sub`.
@@ -79,182 +79,186 @@ node_kinds! {
     Branch { kind: BranchKind, label: Option<Node<'p>> },
     Go(Node<'p>),
     Defer(Node<'p>),
-    Return(Vec<Node<'p>>),
+    Return(Nodes<'p>),
     /// `otherwise` is an `If` or a `Block`.
     If { init: Option<Node<'p>>, cond: Node<'p>, then: Node<'p>, otherwise: Option<Node<'p>> },
     For { init: Option<Node<'p>>, cond: Option<Node<'p>>, post: Option<Node<'p>>, body: Node<'p> },
-    Range { left: Vec<Node<'p>>, define: bool, subject: Node<'p>, body: Node<'p> },
+    Range { left: Nodes<'p>, define: bool, subject: Node<'p>, body: Node<'p> },
     /// A type switch has a `TypeGuard` as its tag.
-    Switch { init: Option<Node<'p>>, tag: Option<Node<'p>>, clauses: Vec<Node<'p>> },
+    Switch { init: Option<Node<'p>>, tag: Option<Node<'p>>, clauses: Nodes<'p> },
     /// `default` has no values.
-    CaseClause { values: Vec<Node<'p>>, body: Vec<Node<'p>> },
-    Select(Vec<Node<'p>>),
+    CaseClause { values: Nodes<'p>, body: Nodes<'p> },
+    Select(Nodes<'p>),
     /// `default` has no communication.
-    CommClause { comm: Option<Node<'p>>, body: Vec<Node<'p>> },
+    CommClause { comm: Option<Node<'p>>, body: Nodes<'p> },
 
-    ImportDecl(Vec<Node<'p>>),
-    ConstDecl(Vec<Node<'p>>),
-    VarDecl(Vec<Node<'p>>),
-    TypeDecl(Vec<Node<'p>>),
+    ImportDecl(Nodes<'p>),
+    ConstDecl(Nodes<'p>),
+    VarDecl(Nodes<'p>),
+    TypeDecl(Nodes<'p>),
     /// `ty` is a `FuncType`.
-    FuncDecl { receiver: Option<Node<'p>>, name: Node<'p>, type_params: Vec<Node<'p>>, ty: Node<'p>, body: Option<Node<'p>> },
+    FuncDecl { receiver: Option<Node<'p>>, name: Node<'p>, type_params: Nodes<'p>, ty: Node<'p>, body: Option<Node<'p>> },
     /// The path is absent after a syntax error.
     ImportSpec { name: Option<Node<'p>>, path: Option<Node<'p>> },
     /// One line of a `ConstDecl` or `VarDecl`.
-    ValueSpec { names: Vec<Node<'p>>, ty: Option<Node<'p>>, values: Vec<Node<'p>> },
-    TypeSpec { name: Node<'p>, type_params: Vec<Node<'p>>, alias: bool, ty: Node<'p> },
+    ValueSpec { names: Nodes<'p>, ty: Option<Node<'p>>, values: Nodes<'p> },
+    TypeSpec { name: Node<'p>, type_params: Nodes<'p>, alias: bool, ty: Node<'p> },
 }
 
 impl<'p> Node<'p> {
+    #[inline]
     pub fn kind(self) -> NodeKind<'p> {
-        let (tree, expr, ident) = (self.tree(), |id| self.expr(id), |ident| self.ident(ident));
-        match self.syntax {
-            Syntax::Decl(decl) => self.decl_kind(decl.kind),
-            Syntax::Stmt(stmt) => self.stmt_kind(tree[stmt].kind),
-            Syntax::Expr(expr) => self.expr_kind(tree[expr].kind),
+        let (tree, mut parts) = (self.tree(), Parts(self.children()));
+        match self.entry().syntax {
+            Syntax::Expr(expr) => parts.of_expr(&tree[expr].kind, tree),
+            Syntax::Stmt(stmt) => parts.of_stmt(&tree[stmt].kind, tree),
             Syntax::Ident(ident) => NodeKind::Name(ident.name.as_str()),
-            Syntax::Fields(fields) => NodeKind::Field {
-                names: fields.iter().filter_map(|field| field.name).map(ident).collect(),
-                ty: expr(fields[0].ty),
-                tag: fields[0].tag.map(expr),
-            },
-            Syntax::ImportSpec(spec) => NodeKind::ImportSpec { name: spec.name.map(ident), path: spec.path.map(expr) },
-            Syntax::ValueSpec(spec) => NodeKind::ValueSpec {
-                names: tree[spec.names].iter().copied().map(ident).collect(),
-                ty: spec.ty.map(expr),
-                values: self.exprs(spec.values),
-            },
-            Syntax::TypeSpec(&ast::TypeSpec { name, type_params, alias, ty, .. }) => {
-                NodeKind::TypeSpec { name: ident(name), type_params: self.fields(type_params), alias, ty: expr(ty) }
+            Syntax::Decl(index) => parts.of_decl(self.file.outline().decls[index as usize].kind, tree),
+            syntax @ (Syntax::Fields(_) | Syntax::Receiver(_)) => {
+                let has_tag = syntax.fields(tree)[0].tag.is_some();
+                let names = parts.all_but(1 + usize::from(has_tag));
+                NodeKind::Field { names, ty: parts.one(), tag: parts.maybe(has_tag) }
             }
+            Syntax::ImportSpec(spec) => {
+                NodeKind::ImportSpec { name: parts.maybe(tree[spec].name.is_some()), path: parts.0.first() }
+            }
+            Syntax::ValueSpec(spec) => NodeKind::ValueSpec {
+                names: parts.some(tree[spec].names.len()),
+                ty: parts.maybe(tree[spec].ty.is_some()),
+                values: parts.0,
+            },
+            Syntax::TypeSpec(spec) => NodeKind::TypeSpec {
+                name: parts.one(),
+                type_params: parts.all_but(1),
+                alias: tree[spec].alias,
+                ty: parts.one(),
+            },
             Syntax::CaseClause(clause) => {
-                NodeKind::CaseClause { values: self.exprs(clause.values), body: self.stmts(clause.body) }
+                NodeKind::CaseClause { values: parts.some(tree[clause].values.len()), body: parts.0 }
             }
             Syntax::CommClause(clause) => {
-                NodeKind::CommClause { comm: clause.comm.map(|comm| self.stmt(comm)), body: self.stmts(clause.body) }
+                NodeKind::CommClause { comm: parts.maybe(tree[clause].comm.is_some()), body: parts.0 }
             }
         }
     }
+}
 
-    fn decl_kind(self, decl: Decl) -> NodeKind<'p> {
+/// The children of a node that have not been given a role yet. They are taken in source order.
+struct Parts<'p>(Nodes<'p>);
+
+impl<'p> Parts<'p> {
+    #[inline(always)]
+    fn some(&mut self, count: usize) -> Nodes<'p> {
+        let taken = self.0.take(count);
+        self.0 = self.0.skip(count);
+        taken
+    }
+
+    #[inline(always)]
+    fn all_but(&mut self, count: usize) -> Nodes<'p> {
+        self.some(self.0.len() - count)
+    }
+
+    #[inline(always)]
+    fn maybe(&mut self, is_there: bool) -> Option<Node<'p>> {
+        self.some(is_there.into()).first()
+    }
+
+    #[inline(always)]
+    fn one(&mut self) -> Node<'p> {
+        self.maybe(true).expect("a node has the children that its kind calls for")
+    }
+
+    fn of_decl(&mut self, decl: Decl, tree: &Tree) -> NodeKind<'p> {
         match decl {
-            Decl::Import(_) => NodeKind::ImportDecl(self.children()),
-            Decl::Const(_) => NodeKind::ConstDecl(self.children()),
-            Decl::Var(_) => NodeKind::VarDecl(self.children()),
-            Decl::Type(_) => NodeKind::TypeDecl(self.children()),
-            Decl::Func(func) => {
-                let func = &self.tree()[func];
-                let receiver = func.receiver.as_ref().map(|field| Syntax::Fields(std::slice::from_ref(field)));
-                NodeKind::FuncDecl {
-                    receiver: receiver.map(|receiver| self.file.node(receiver)),
-                    name: self.ident(func.name),
-                    type_params: self.fields(func.type_params),
-                    ty: self.expr(func.ty),
-                    body: if let Body::Parsed(body) = func.body { Some(self.stmt(body)) } else { None },
-                }
-            }
-        }
-    }
-
-    fn stmt_kind(self, kind: Stmt) -> NodeKind<'p> {
-        let (expr, stmt) = (|id| self.expr(id), |id| self.stmt(id));
-        match kind {
-            Stmt::Empty => NodeKind::Empty,
-            Stmt::Labeled { label, stmt: inner } => {
-                NodeKind::Labeled { label: self.ident(label), statement: stmt(inner) }
-            }
-            Stmt::Block(list) => NodeKind::Block(self.stmts(list)),
-            Stmt::Expr(inner) => NodeKind::ExprStmt(expr(inner)),
-            Stmt::Send { channel, value } => NodeKind::Send { channel: expr(channel), value: expr(value) },
-            Stmt::Decl(decl) => self.decl_kind(decl),
-            Stmt::Assign { left, right } => NodeKind::Assign { left: self.exprs(left), right: self.exprs(right) },
-            Stmt::Define { left, right } => NodeKind::Define { left: self.exprs(left), right: self.exprs(right) },
-            Stmt::Compound { op, left, right } => NodeKind::Compound { op, left: expr(left), right: expr(right) },
-            Stmt::IncDec { op, operand } => NodeKind::IncDec { op, operand: expr(operand) },
-            Stmt::Branch { kind, label } => NodeKind::Branch { kind, label: label.map(|label| self.ident(label)) },
-            Stmt::Go(call) => NodeKind::Go(expr(call)),
-            Stmt::Defer(call) => NodeKind::Defer(expr(call)),
-            Stmt::Return(results) => NodeKind::Return(self.exprs(results)),
-            Stmt::If { init, cond, then, otherwise } => NodeKind::If {
-                init: init.map(stmt),
-                cond: expr(cond),
-                then: stmt(then),
-                otherwise: otherwise.map(stmt),
+            Decl::Import(_) => NodeKind::ImportDecl(self.0),
+            Decl::Const(_) => NodeKind::ConstDecl(self.0),
+            Decl::Var(_) => NodeKind::VarDecl(self.0),
+            Decl::Type(_) => NodeKind::TypeDecl(self.0),
+            Decl::Func(func) => NodeKind::FuncDecl {
+                receiver: self.maybe(tree[func].receiver.is_some()),
+                name: self.one(),
+                type_params: self.some(Field::groups(&tree[tree[func].type_params]).count()),
+                ty: self.one(),
+                body: self.0.first(),
             },
-            Stmt::For { init, cond, post, body } => {
-                NodeKind::For { init: init.map(stmt), cond: cond.map(expr), post: post.map(stmt), body: stmt(body) }
-            }
-            Stmt::Range { left, define, subject, body } => {
-                NodeKind::Range { left: self.exprs(left), define, subject: expr(subject), body: stmt(body) }
-            }
-            Stmt::Switch { init, tag, clauses } => {
-                let clauses = self.tree()[clauses].iter().map(|clause| self.file.node(Syntax::CaseClause(clause)));
-                NodeKind::Switch { init: init.map(stmt), tag: tag.map(expr), clauses: clauses.collect() }
-            }
-            Stmt::Select(_) => NodeKind::Select(self.children()),
         }
     }
 
-    fn expr_kind(self, kind: Expr) -> NodeKind<'p> {
-        let expr = |id| self.expr(id);
-        match kind {
+    #[inline]
+    fn of_stmt(&mut self, stmt: &Stmt, tree: &Tree) -> NodeKind<'p> {
+        match *stmt {
+            Stmt::Empty => NodeKind::Empty,
+            Stmt::Labeled { .. } => NodeKind::Labeled { label: self.one(), statement: self.one() },
+            Stmt::Block(_) => NodeKind::Block(self.0),
+            Stmt::Expr(_) => NodeKind::ExprStmt(self.one()),
+            Stmt::Send { .. } => NodeKind::Send { channel: self.one(), value: self.one() },
+            Stmt::Decl(decl) => self.of_decl(decl, tree),
+            Stmt::Assign { left, .. } => NodeKind::Assign { left: self.some(left.len()), right: self.0 },
+            Stmt::Define { left, .. } => NodeKind::Define { left: self.some(left.len()), right: self.0 },
+            Stmt::Compound { op, .. } => NodeKind::Compound { op, left: self.one(), right: self.one() },
+            Stmt::IncDec { op, .. } => NodeKind::IncDec { op, operand: self.one() },
+            Stmt::Branch { kind, .. } => NodeKind::Branch { kind, label: self.0.first() },
+            Stmt::Go(_) => NodeKind::Go(self.one()),
+            Stmt::Defer(_) => NodeKind::Defer(self.one()),
+            Stmt::Return(_) => NodeKind::Return(self.0),
+            Stmt::If { init, .. } => NodeKind::If {
+                init: self.maybe(init.is_some()),
+                cond: self.one(),
+                then: self.one(),
+                otherwise: self.0.first(),
+            },
+            Stmt::For { init, cond, post, .. } => NodeKind::For {
+                init: self.maybe(init.is_some()),
+                cond: self.maybe(cond.is_some()),
+                post: self.maybe(post.is_some()),
+                body: self.one(),
+            },
+            Stmt::Range { define, .. } => {
+                NodeKind::Range { left: self.all_but(2), define, subject: self.one(), body: self.one() }
+            }
+            Stmt::Switch { init, tag, .. } => {
+                NodeKind::Switch { init: self.maybe(init.is_some()), tag: self.maybe(tag.is_some()), clauses: self.0 }
+            }
+            Stmt::Select(_) => NodeKind::Select(self.0),
+        }
+    }
+
+    #[inline]
+    fn of_expr(&mut self, expr: &Expr, tree: &Tree) -> NodeKind<'p> {
+        match *expr {
             Expr::Bad => NodeKind::Bad,
             Expr::Name(name) => NodeKind::Name(name.as_str()),
             Expr::Literal { kind, .. } => NodeKind::Literal(kind),
-            Expr::Composite { ty, elements } => {
-                NodeKind::Composite { ty: ty.map(expr), elements: self.exprs(elements) }
+            Expr::Composite { ty, .. } => NodeKind::Composite { ty: self.maybe(ty.is_some()), elements: self.0 },
+            Expr::KeyValue { .. } => NodeKind::KeyValue { key: self.one(), value: self.one() },
+            Expr::FuncLit { .. } => NodeKind::FuncLit { ty: self.one(), body: self.one() },
+            Expr::Paren(_) => NodeKind::Paren(self.one()),
+            Expr::Selector { .. } => NodeKind::Selector { base: self.one(), member: self.one() },
+            Expr::Index { .. } => NodeKind::Index { base: self.one(), indices: self.0 },
+            Expr::Slice { low, high, .. } => NodeKind::Slice {
+                base: self.one(),
+                low: self.maybe(low.is_some()),
+                high: self.maybe(high.is_some()),
+                max: self.0.first(),
+            },
+            Expr::Assert { .. } => NodeKind::Assert { base: self.one(), ty: self.one() },
+            Expr::TypeGuard { binding, .. } => {
+                NodeKind::TypeGuard { binding: self.maybe(binding.is_some()), base: self.one() }
             }
-            Expr::KeyValue { key, value } => NodeKind::KeyValue { key: expr(key), value: expr(value) },
-            Expr::FuncLit { ty, body } => NodeKind::FuncLit { ty: expr(ty), body: self.stmt(body) },
-            Expr::Paren(inner) => NodeKind::Paren(expr(inner)),
-            Expr::Selector { base, member } => NodeKind::Selector { base: expr(base), member: self.ident(member) },
-            Expr::Index { base, indices } => NodeKind::Index { base: expr(base), indices: self.exprs(indices) },
-            Expr::Slice { base, low, high, max, .. } => {
-                NodeKind::Slice { base: expr(base), low: low.map(expr), high: high.map(expr), max: max.map(expr) }
+            Expr::Unary { op, .. } => NodeKind::Unary { op, operand: self.one() },
+            Expr::Binary { op, .. } => NodeKind::Binary { op, left: self.one(), right: self.one() },
+            Expr::Call { spread, .. } => NodeKind::Call { callee: self.one(), args: self.0, spread },
+            Expr::ArrayType { len, .. } => NodeKind::ArrayType { len: self.maybe(len.is_some()), elem: self.one() },
+            Expr::SliceType(_) => NodeKind::SliceType(self.one()),
+            Expr::Variadic(_) => NodeKind::Variadic(self.one()),
+            Expr::StructType(_) => NodeKind::StructType(self.0),
+            Expr::InterfaceType(_) => NodeKind::InterfaceType(self.0),
+            Expr::FuncType { params, .. } => {
+                NodeKind::FuncType { params: self.some(Field::groups(&tree[params]).count()), results: self.0 }
             }
-            Expr::Assert { base, ty } => NodeKind::Assert { base: expr(base), ty: expr(ty) },
-            Expr::TypeGuard { binding, base } => {
-                NodeKind::TypeGuard { binding: binding.map(|name| self.ident(name)), base: expr(base) }
-            }
-            Expr::Unary { op, operand } => NodeKind::Unary { op, operand: expr(operand) },
-            Expr::Binary { op, left, right } => NodeKind::Binary { op, left: expr(left), right: expr(right) },
-            Expr::Call { callee, args, spread } => {
-                NodeKind::Call { callee: expr(callee), args: self.exprs(args), spread }
-            }
-            Expr::ArrayType { len, elem } => NodeKind::ArrayType { len: len.map(expr), elem: expr(elem) },
-            Expr::SliceType(elem) => NodeKind::SliceType(expr(elem)),
-            Expr::Variadic(elem) => NodeKind::Variadic(expr(elem)),
-            Expr::StructType(fields) => NodeKind::StructType(self.fields(fields)),
-            Expr::InterfaceType(fields) => NodeKind::InterfaceType(self.fields(fields)),
-            Expr::FuncType { params, results } => {
-                NodeKind::FuncType { params: self.fields(params), results: self.fields(results) }
-            }
-            Expr::MapType { key, elem } => NodeKind::MapType { key: expr(key), elem: expr(elem) },
-            Expr::ChanType { dir, elem } => NodeKind::ChanType { dir, elem: expr(elem) },
+            Expr::MapType { .. } => NodeKind::MapType { key: self.one(), elem: self.one() },
+            Expr::ChanType { dir, .. } => NodeKind::ChanType { dir, elem: self.one() },
         }
-    }
-
-    fn expr(self, id: ExprId) -> Node<'p> {
-        self.file.node(Syntax::Expr(id))
-    }
-
-    fn stmt(self, id: StmtId) -> Node<'p> {
-        self.file.node(Syntax::Stmt(id))
-    }
-
-    fn ident(self, ident: Ident) -> Node<'p> {
-        self.file.node(Syntax::Ident(ident))
-    }
-
-    fn exprs(self, list: List<ExprId>) -> Vec<Node<'p>> {
-        self.tree()[list].iter().map(|&id| self.expr(id)).collect()
-    }
-
-    fn stmts(self, list: List<StmtId>) -> Vec<Node<'p>> {
-        self.tree()[list].iter().map(|&id| self.stmt(id)).collect()
-    }
-
-    fn fields(self, list: List<ast::Field>) -> Vec<Node<'p>> {
-        ast::Field::groups(&self.tree()[list]).map(|fields| self.file.node(Syntax::Fields(fields))).collect()
     }
 }

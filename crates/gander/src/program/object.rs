@@ -78,7 +78,7 @@ impl<'p> Object<'p> {
 
     /// The value of a constant.
     pub fn value(self) -> Option<&'p Value> {
-        let local = || self.file()?.local_constant_at(self.entity.place.offset);
+        let local = || self.file().and_then(|file| file.facts().local_constant(self.entity.place.offset, file.text()));
         let value =
             (self.entity.kind == EntityKind::Const).then(|| self.member().map_or_else(local, |it| it.value()))?;
         value.filter(|value| !value.is_unknown())
@@ -133,7 +133,7 @@ impl<'p> Object<'p> {
     /// The file that declares it, which is read now if need be.
     pub fn file(self) -> Option<File<'p>> {
         let id = self.program.engine.world.file_package(self.entity.place.known()?.file);
-        Package { program: self.program, id }.file(self.path()?)
+        self.program.file_of(id, self.path()?)
     }
 
     /// Where it is declared, for people to read.
@@ -207,7 +207,21 @@ impl<'p> Object<'p> {
         line
     }
 
-    fn shared_path(self) -> Option<&'p Arc<Path>> {
+    #[inline]
+    pub(super) fn is_type(self) -> bool {
+        self.entity.kind == EntityKind::Type
+    }
+
+    pub(crate) fn symbol(self) -> Symbol {
+        self.entity.name
+    }
+
+    /// What the checker knows it by, if it is declared at the top of a file or predeclared.
+    pub(crate) fn id(self) -> Option<model::ObjectId> {
+        Some(model::ObjectId { package: self.entity.package, index: self.index()? })
+    }
+
+    pub(crate) fn shared_path(self) -> Option<&'p Arc<Path>> {
         self.entity.place.known().map(|place| self.program.engine.world.file_path(place.file))
     }
 
@@ -239,7 +253,8 @@ impl Eq for Object<'_> {}
 impl PartialEq for Object<'_> {
     fn eq(&self, other: &Self) -> bool {
         (self.entity.place.offset, self.entity.name) == (other.entity.place.offset, other.entity.name)
-            && self.shared_path() == other.shared_path()
+            && (self.entity.place == other.entity.place && self.program.is_akin_to(other.program)
+                || self.shared_path() == other.shared_path())
     }
 }
 

@@ -5,42 +5,49 @@ use std::hash::{Hash, Hasher};
 use std::path::Path;
 
 use gander_syntax::Symbol;
-use gander_types::facts::{FileFacts, PackageFacts};
+use gander_types::PackageId;
+use gander_types::facts::PackageFacts;
 use gander_types::model::{self, ObjectId, ObjectKind};
-use gander_types::{Loader, PackageId};
 
 use super::file::Source;
 use super::{File, Object, Program};
-use crate::engine::{Engine, Recorded};
+use crate::engine::Engine;
 use crate::{Unit, Variant};
 
 /// A package of a [`Program`]. Its declarations can be asked about whether or not it was recorded.
 #[derive(Clone, Copy)]
 pub struct Package<'p> {
     pub(super) program: &'p Program,
-    pub(super) id: PackageId,
+    pub(crate) id: PackageId,
 }
 
 /// What a program keeps of one package.
-pub(super) struct Contents {
-    files: Vec<Source>,
-    /// Without the facts of the files. Absent if the package was not recorded.
+pub(crate) struct Contents {
+    pub id: PackageId,
+    pub files: Vec<Source>,
+    /// Absent unless the whole package was recorded.
     pub facts: Option<PackageFacts>,
 }
 
 impl Contents {
-    pub fn recorded(Recorded { files, mut facts, .. }: Recorded) -> Self {
-        let files = files.into_iter().zip(facts.files.drain(..));
-        Contents { files: files.map(|((_, file), (_, facts))| Source::new(file, facts)).collect(), facts: Some(facts) }
+    /// A package of which one file is at hand.
+    pub fn of_file(file: Source) -> Self {
+        Contents { id: file.package, files: vec![file], facts: None }
     }
 
-    pub fn read(engine: &Engine, id: PackageId) -> Self {
-        let files = engine.world.package(id).key.map(|key| engine.sources.files(key)).unwrap_or_default();
-        Contents { files: files.into_iter().map(|file| Source::new(file, FileFacts::default())).collect(), facts: None }
+    pub(super) fn read(engine: &Engine, id: PackageId) -> Self {
+        let inputs = engine.unit_id(id).and_then(|unit| engine.sources.inputs(unit, false, true).ok());
+        let files = inputs.unwrap_or_default().files;
+        Contents { id, files: files.into_iter().map(|file| Source::without_facts(id, file)).collect(), facts: None }
     }
 }
 
 impl<'p> Package<'p> {
+    /// The program that it is part of.
+    pub fn program(self) -> &'p Program {
+        self.program
+    }
+
     /// The import path. That of an external test ends in `_test`.
     pub fn path(self) -> &'p str {
         &self.program.engine.world.package(self.id).info.path
@@ -54,8 +61,7 @@ impl<'p> Package<'p> {
     /// Its directory, module and variant. Package `unsafe` and the universe have none.
     pub fn unit(self) -> Option<Unit<'p>> {
         let engine = &self.program.engine;
-        let id = gander_modules::PackageId::from_index(engine.world.package(self.id).key? as usize);
-        Some(Unit { graph: &engine.graph, id })
+        Some(Unit { graph: &engine.graph, id: engine.unit_id(self.id)? })
     }
 
     /// Whether it exists only to build tests.
@@ -65,7 +71,7 @@ impl<'p> Package<'p> {
 
     /// Whether its files have facts.
     pub fn is_recorded(self) -> bool {
-        self.program.recorded.contains(&self.id)
+        self.program.recorded_by_id.contains_key(&self.id)
     }
 
     /// The packages that it imports, sorted by path and without `unsafe`.
@@ -75,7 +81,7 @@ impl<'p> Package<'p> {
 
     /// Its files, in the compiler's order. A file that imports `"C"` is replaced by what cgo made of it.
     pub fn files(self) -> impl Iterator<Item = File<'p>> {
-        self.program.contents(self.id).files.iter().map(move |source| File { package: self, source })
+        self.program.contents(self.id).files.iter().map(move |source| File { program: self.program, source })
     }
 
     /// Its file at an absolute path.
@@ -85,7 +91,9 @@ impl<'p> Package<'p> {
 
     /// The package-level object with this name.
     pub fn lookup(self, name: &str) -> Option<Object<'p>> {
-        Some(self.object(self.program.engine.world.members(self.id).find(Symbol::intern(name))?))
+        // Reading the package comes first, because that is what makes its names known.
+        let members = self.program.engine.world.members(self.id);
+        Some(self.object(members.find(Symbol::find(name)?)?))
     }
 
     /// The objects that [`Self::lookup`] finds, in source order.
@@ -124,7 +132,7 @@ impl<'p> Package<'p> {
         self.files().find_map(File::doc)
     }
 
-    pub(super) fn object(self, index: u32) -> Object<'p> {
+    pub(crate) fn object(self, index: u32) -> Object<'p> {
         Object { program: self.program, entity: self.program.model().entity(ObjectId { package: self.id, index }) }
     }
 }
@@ -133,7 +141,7 @@ impl Eq for Package<'_> {}
 
 impl PartialEq for Package<'_> {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self.program, other.program) && self.id == other.id
+        self.program.is_akin_to(other.program) && self.id == other.id
     }
 }
 

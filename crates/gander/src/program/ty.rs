@@ -40,6 +40,7 @@ pub struct TypeSet<'p> {
 }
 
 impl Program {
+    #[inline]
     pub(super) fn ty(&self, id: TypeId) -> Type<'_> {
         Type { program: self, id }
     }
@@ -57,12 +58,17 @@ impl<'p> Type<'p> {
 
     /// The underlying type. A type parameter is its own.
     pub fn underlying(self) -> Type<'p> {
-        self.program.ty(self.program.model().under(self.id))
+        let settled = self.program.engine.world.settled_under(self.id);
+        self.program.ty(settled.unwrap_or_else(|| self.program.model().under(self.id)))
     }
 
     /// The type that it stands for, if it is an alias.
     pub fn unalias(self) -> Type<'p> {
-        self.program.ty(self.program.model().unalias(self.id))
+        if matches!(self.written(), model::Type::Alias(_)) {
+            self.program.ty(self.program.model().unalias(self.id))
+        } else {
+            self
+        }
     }
 
     /// The type that an untyped value takes where nothing asks for another.
@@ -77,7 +83,7 @@ impl<'p> Type<'p> {
 
     /// What it points to, if its underlying type is a pointer.
     pub fn pointee(self) -> Option<Type<'p>> {
-        self.program.model().pointee(self.id).map(|id| self.program.ty(id))
+        if let &model::Type::Pointer(base) = self.underlying().written() { Some(self.program.ty(base)) } else { None }
     }
 
     /// Whether it is the predeclared `error`.
@@ -87,7 +93,7 @@ impl<'p> Type<'p> {
 
     /// Whether its underlying type is an interface. A type parameter's is not.
     pub fn is_interface(self) -> bool {
-        self.program.model().is_interface(self.id)
+        matches!(self.underlying().written(), model::Type::Interface(_))
     }
 
     /// Whether it has type parameters and no arguments for them.
@@ -124,10 +130,29 @@ impl<'p> Type<'p> {
         m.under(self.id) != TypeId::INVALID && m.is_interface(interface) && m.implements(self.id, interface)
     }
 
+    /// A generic type or function with type arguments put in. They are not held to the constraints.
+    /// Absent unless it [is generic](Self::is_generic) and has that many type parameters.
+    pub fn instantiate(self, args: &[Type<'p>]) -> Option<Type<'p>> {
+        let args: Vec<_> = args.iter().map(|&arg| self.id_of(arg)).collect();
+        self.program.model().instantiate(self.id, &args).map(|id| self.program.ty(id))
+    }
+
     /// Resolves `x.name` for a variable `x` of this type, in code of package `from`.
     pub fn lookup(self, name: &str, from: Package<'p>) -> Result<Member<'p>, Missing> {
-        let found = self.program.model().lookup(self.id, true, from.id, Symbol::intern(name));
-        found.map(|member| self.member(&member))
+        let m = self.program.model();
+        // A name that no file has had yet may still be in a package that the search would read.
+        let symbol = Symbol::find(name).or_else(|| {
+            m.all_members(self.id, true);
+            Symbol::find(name)
+        });
+        m.lookup(self.id, true, from.id, symbol.unwrap_or(Symbol::DOT)).map(|member| self.member(&member))
+    }
+
+    /// The method with this name in its method set. Unlike [`Self::lookup`], it does not take the address.
+    pub fn method_named(self, name: &str, from: Package<'p>) -> Option<Object<'p>> {
+        let symbol = self.lookup(name, from).ok()?.object.symbol();
+        let member = self.program.model().lookup(self.id, false, from.id, symbol).ok()?;
+        (!member.is_field()).then(|| self.declared((&member).into()))
     }
 
     /// The fields and methods of a variable of this type, shallowest first, exported or not.
@@ -179,6 +204,11 @@ impl<'p> Type<'p> {
         Speller::new(&self.program.model(), Some(viewer.id)).spell(self.id)
     }
 
+    #[inline]
+    pub(super) fn written(self) -> &'p model::Type {
+        self.program.engine.world.written(self.id)
+    }
+
     fn layout(self) -> Option<model::Layout> {
         let m = self.program.model();
         let is_storable = m.under(self.id) != TypeId::INVALID
@@ -188,7 +218,7 @@ impl<'p> Type<'p> {
     }
 
     fn id_of(self, other: Type<'p>) -> TypeId {
-        assert!(std::ptr::eq(self.program, other.program), "the types are from different programs");
+        assert!(self.program.is_akin_to(other.program), "the types are from different programs");
         other.id
     }
 
@@ -206,7 +236,7 @@ impl Eq for Type<'_> {}
 
 impl PartialEq for Type<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.id == other.id && std::ptr::eq(self.program, other.program)
+        self.id == other.id && self.program.is_akin_to(other.program)
     }
 }
 

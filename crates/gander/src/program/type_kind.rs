@@ -85,23 +85,23 @@ pub struct Term<'p> {
 impl<'p> Type<'p> {
     /// The type's own structure. Call [`Self::underlying`] first to see through names.
     pub fn kind(self) -> TypeKind<'p> {
-        let (m, program) = (self.program.model(), self.program);
+        let (m, program) = (|| self.program.model(), self.program);
         let ty = |id| program.ty(id);
-        match m.get(self.id) {
+        match self.written() {
             &model::Type::Basic(basic) => TypeKind::Basic(basic),
             &model::Type::Array { len, elem } => TypeKind::Array { len, elem: ty(elem) },
             &model::Type::Slice(elem) => TypeKind::Slice(ty(elem)),
             &model::Type::Pointer(base) => TypeKind::Pointer(ty(base)),
             &model::Type::Map { key, elem } => TypeKind::Map { key: ty(key), elem: ty(elem) },
             &model::Type::Chan { dir, elem } => TypeKind::Chan { dir, elem: ty(elem) },
-            model::Type::Struct(fields) => TypeKind::Struct(self.fields(fields)),
+            model::Type::Struct(_) => TypeKind::Struct(self.fields().collect()),
             model::Type::Signature(signature) => TypeKind::Func(self.func(signature)),
             model::Type::Interface(interface) => TypeKind::Interface {
                 methods: interface.methods.iter().map(|method| self.method(method)).collect(),
                 embedded: program.types(&interface.embedded),
             },
             model::Type::Results(_) => {
-                TypeKind::Tuple(m.as_results(self.id).unwrap_or_default().iter().map(|var| ty(var.ty)).collect())
+                TypeKind::Tuple(m().as_results(self.id).unwrap_or_default().iter().map(|var| ty(var.ty)).collect())
             }
             model::Type::Union(terms) => TypeKind::Union(self.terms(terms)),
             model::Type::Named(named) => TypeKind::Named {
@@ -113,43 +113,80 @@ impl<'p> Type<'p> {
                 object: self.name_of(alias),
                 params: program.types(&alias.params),
                 args: program.types(&alias.args),
-                target: ty(m.right_side(alias).unwrap_or(model::TypeId::INVALID)),
+                target: ty(m().right_side(alias).unwrap_or(model::TypeId::INVALID)),
             },
             model::Type::Param(param) => {
-                let &model::TypeParam { name, package, place, .. } = &**param;
-                let object = self.declared(Entity { kind: EntityKind::Type, name, ty: self.id, package, place });
-                TypeKind::Param { object, constraint: ty(m.constraint_of(self.id)) }
+                TypeKind::Param { object: self.name_of_param(param), constraint: ty(m().constraint_of(self.id)) }
             }
         }
     }
 
     /// The declaration of a defined type, alias or type parameter.
     pub fn object(self) -> Option<Object<'p>> {
-        match self.kind() {
-            TypeKind::Named { object, .. } | TypeKind::Alias { object, .. } | TypeKind::Param { object, .. } => {
-                Some(object)
-            }
+        match self.written() {
+            model::Type::Named(named) | model::Type::Alias(named) => Some(self.name_of(named)),
+            model::Type::Param(param) => Some(self.name_of_param(param)),
             _ => None,
         }
     }
 
     /// Its underlying type, if that is a function.
     pub fn signature(self) -> Option<Signature<'p>> {
-        self.program.model().as_signature(self.id).map(|signature| self.func(signature))
+        self.as_signature().map(|signature| self.func(signature))
+    }
+
+    /// The parameters of its underlying type, if that is a function. Unlike [`Self::signature`], it makes no lists.
+    pub fn params(self) -> impl ExactSizeIterator<Item = Object<'p>> + DoubleEndedIterator {
+        self.as_signature().map_or(&[][..], model::Signature::params).iter().map(|var| self.program.variable(var))
+    }
+
+    /// The same for its results.
+    pub fn results(self) -> impl ExactSizeIterator<Item = Object<'p>> + DoubleEndedIterator {
+        self.as_signature().map_or(&[][..], model::Signature::results).iter().map(|var| self.program.variable(var))
+    }
+
+    /// Whether it is a function whose last parameter is written `...T`.
+    pub fn is_variadic(self) -> bool {
+        self.as_signature().is_some_and(|signature| signature.variadic)
+    }
+
+    /// Its underlying type, if that is basic.
+    pub fn basic(self) -> Option<Basic> {
+        if let &model::Type::Basic(basic) = self.underlying().written() { Some(basic) } else { None }
+    }
+
+    /// Whether its underlying type is a struct.
+    pub fn is_struct(self) -> bool {
+        matches!(self.underlying().written(), model::Type::Struct(_))
+    }
+
+    /// The fields of its underlying type, if that is a struct.
+    pub fn fields(self) -> impl ExactSizeIterator<Item = Field<'p>> {
+        let (fields, package) = match self.underlying().written() {
+            model::Type::Struct(it) => (&it.fields[..], it.package),
+            _ => (&[][..], model::PackageId::UNIVERSE),
+        };
+        fields.iter().map(move |&model::Field { name, ty, place, embedded, ref tag }| {
+            let object = self.declared(Entity { kind: EntityKind::Field, name, ty, package, place });
+            Field { object, embedded, tag }
+        })
+    }
+
+    fn as_signature(self) -> Option<&'p model::Signature> {
+        if let model::Type::Signature(signature) = self.underlying().written() { Some(signature) } else { None }
     }
 
     fn name_of(self, named: &model::Named) -> Object<'p> {
         let ty = named.origin.unwrap_or(self.id);
-        let &model::Named { name, package, place, .. } = self.program.model().named(ty).unwrap_or(named);
+        let &model::Named { name, package, place, .. } = match self.program.ty(ty).written() {
+            model::Type::Named(origin) | model::Type::Alias(origin) => origin,
+            _ => named,
+        };
         self.declared(Entity { kind: EntityKind::Type, name, ty, package, place })
     }
 
-    fn fields(self, fields: &'p model::Struct) -> Vec<Field<'p>> {
-        let field = |&model::Field { name, ty, place, embedded, ref tag }: &'p model::Field| {
-            let object = self.declared(Entity { kind: EntityKind::Field, name, ty, package: fields.package, place });
-            Field { object, embedded, tag }
-        };
-        fields.fields.iter().map(field).collect()
+    fn name_of_param(self, &model::TypeParam { name, package, place, .. }: &model::TypeParam) -> Object<'p> {
+        self.declared(Entity { kind: EntityKind::Type, name, ty: self.id, package, place })
     }
 
     fn func(self, signature: &model::Signature) -> Signature<'p> {

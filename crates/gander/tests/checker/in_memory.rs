@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use gander_syntax::{Options, Symbol};
 use gander_types::{
-    Build, Code, Diagnostic, Imported, Loader, PackageCheck, PackageInfo, ParsedFile, Plan, Sharing, Target, World,
+    Build, Code, Depth, Diagnostic, Imported, Loader, PackageCheck, PackageInfo, ParsedFile, Plan, Sharing, Target,
+    World,
 };
 
 const NAMES: [&str; 2] = ["dep", "p"];
@@ -37,7 +38,8 @@ impl Pair {
     }
 
     fn check(&self, world: &World, key: u32) -> Errors {
-        let plan = Plan { recording: self.recording, check_bodies: &|_| true, sharing: Sharing::None };
+        let depth = if self.recording { Depth::Facts } else { Depth::Bodies };
+        let plan = Plan { depth: &|_| depth, sharing: Sharing::None };
         let check = PackageCheck::declare(world, world.package_for(key), self.files(key), plan);
         let findings: Vec<_> = check.batches(1000).into_iter().map(|batch| check.check_bodies(world, batch)).collect();
         let report = check.finish(world, findings, Build { complete: true, links: true });

@@ -10,10 +10,10 @@ fn nodes_come_apart_by_kind() {
         panic!()
     };
     assert_eq!((name.name(), &*ty.text()), (Some("f"), "(a, b int) int"));
-    let NodeKind::Return(results) = body.children()[0].kind() else { panic!() };
-    let NodeKind::Binary { op: BinaryOp::Add, right, .. } = results[0].unparen().kind() else { panic!() };
+    let NodeKind::Return(results) = body.children().get(0).unwrap().kind() else { panic!() };
+    let NodeKind::Binary { op: BinaryOp::Add, right, .. } = results.get(0).unwrap().unparen().kind() else { panic!() };
     assert_eq!(right.position().to_string().replace('\\', "/"), "./p.go:2:36");
-    assert_eq!(right.parent().unwrap().parent(), Some(results[0]));
+    assert_eq!(right.parent().unwrap().parent(), Some(results.get(0).unwrap()));
 }
 
 #[test]

@@ -191,7 +191,7 @@ fn address(object: Object<'_>, name: Node<'_>) -> Vec<String> {
                 _ if !matches!(object.kind(), ObjectKind::Field | ObjectKind::Method) => return Vec::new(),
                 NodeKind::FuncDecl { .. } | NodeKind::ValueSpec { .. } => return Vec::new(),
                 NodeKind::TypeSpec { name, .. } => names.extend(name.name()),
-                NodeKind::Field { names: outer, .. } if !outer.contains(&name) => {
+                NodeKind::Field { names: outer, .. } if !outer.contains(name) => {
                     names.extend(outer.first().and_then(|it| it.name()))
                 }
                 _ => {}

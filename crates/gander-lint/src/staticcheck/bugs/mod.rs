@@ -1,0 +1,1 @@
+//! The SA checks: code that is probably wrong.

@@ -1,0 +1,6 @@
+//! The checks of staticcheck.
+
+mod bugs;
+mod quickfix;
+mod simple;
+mod style;

@@ -1,0 +1,1 @@
+//! The QF checks: rewrites that are a matter of taste.

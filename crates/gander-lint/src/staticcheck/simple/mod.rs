@@ -1,0 +1,3 @@
+//! The S checks: code that has a simpler form.
+
+mod s1012;

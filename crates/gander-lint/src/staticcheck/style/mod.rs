@@ -1,0 +1,1 @@
+//! The ST checks: conventions of style.

@@ -1,0 +1,3 @@
+//! The analyzers of `go vet`.
+
+pub mod flags;

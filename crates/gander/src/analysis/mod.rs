@@ -1,0 +1,65 @@
+//! Rules that find mistakes in code that compiles.
+//!
+//! A [`Rule`] names what it wants to see: kinds of node, calls of certain functions, files or packages. An
+//! [`Analysis`] is a set of rules with their settings. Give it to [`check`](crate::check) in
+//! [`Options::analysis`](crate::Options::analysis), and the findings come back among the diagnostics.
+//!
+//! Each file of a matched package is shown to the rules as soon as it is checked, in one walk, and is then dropped.
+//! So a rule sees one file at a time. What it needs to know about a function elsewhere is a [`Summary`].
+//!
+//! Findings are cached. A rule must therefore be a function of what its [`Cx`] and its nodes tell it.
+
+mod analyzer;
+mod context;
+mod deprecation;
+mod dispatch;
+mod finding;
+mod rule;
+mod summary;
+pub mod testing;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub(crate) use analyzer::Analyzer;
+#[doc(hidden)]
+pub use better_any;
+pub use context::Cx;
+use dispatch::Dispatch;
+pub use finding::{At, Report};
+pub(crate) use finding::{Finding, Found, Spot};
+pub use gander_modules::Companion;
+pub use rule::{Rule, Trigger, calls_of, declarations, files, nodes, packages};
+pub use summary::{PackageSummary, Summary};
+
+use crate::{File, Verdict};
+
+/// Settings for rules, by name. A switch is `["true"]` or `["false"]`.
+pub type Settings = BTreeMap<String, Vec<String>>;
+
+/// Rules to run, and their settings. It is cheap to clone.
+#[derive(Clone)]
+pub struct Analysis {
+    rules: Arc<[&'static Rule]>,
+    settings: Arc<Settings>,
+    dispatch: Arc<Dispatch>,
+}
+
+impl Analysis {
+    pub fn new(rules: impl IntoIterator<Item = &'static Rule>, settings: Settings) -> Analysis {
+        let rules: Arc<[_]> = rules.into_iter().collect();
+        Analysis { dispatch: Arc::new(Dispatch::new(&rules)), rules, settings: Arc::new(settings) }
+    }
+
+    pub fn rules(&self) -> &[&'static Rule] {
+        &self.rules
+    }
+
+    /// Runs the rules over files of one package that a [`Program`](crate::Program) has recorded, as an editor does.
+    /// Rules about whole packages run too, and see all its files. The package should be free of errors.
+    pub fn run(&self, files: &[File<'_>]) -> Verdict {
+        files.first().map_or_else(Verdict::default, |file| {
+            Analyzer::new(self, file.package().program().engine()).run_on_program(file.package(), files)
+        })
+    }
+}
