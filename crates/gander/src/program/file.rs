@@ -90,6 +90,11 @@ impl<'p> File<'p> {
         self.source.outline.version()
     }
 
+    /// The minor number of the oldest Go release that its `//go:build` line admits, if that names one.
+    pub fn constrained_version(self) -> Option<u32> {
+        self.source.outline.syntax.go_version
+    }
+
     /// Whether its name ends in `_test.go`.
     pub fn is_test(self) -> bool {
         crate::engine::is_test(&self.source.outline)

@@ -102,6 +102,11 @@ impl<'s> Unit<'s> {
         self.package().imports.packages().map(move |id| Unit { id, ..self })
     }
 
+    /// Whether any of its files imports `unsafe`.
+    pub fn imports_unsafe(self) -> bool {
+        self.package().imports.get("unsafe").is_some()
+    }
+
     /// What the go command would reject in it, such as an import that fails.
     pub fn problems(self) -> &'s [Problem] {
         &self.package().problems
