@@ -1,3 +1,37 @@
 //! The S checks: code that has a simpler form.
 
+mod s1000;
+mod s1001;
+mod s1002;
+mod s1003;
+mod s1004;
+mod s1005;
+mod s1006;
+mod s1007;
+mod s1008;
+mod s1009;
+mod s1010;
+mod s1011;
 mod s1012;
+mod s1016;
+mod s1017;
+mod s1018;
+mod s1019;
+mod s1020;
+mod s1021;
+mod s1023;
+mod s1024;
+mod s1025;
+mod s1028;
+mod s1029;
+mod s1030;
+mod s1031;
+mod s1032;
+mod s1033;
+mod s1034;
+mod s1035;
+mod s1036;
+mod s1037;
+mod s1038;
+mod s1039;
+mod s1040;

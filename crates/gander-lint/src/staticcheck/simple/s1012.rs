@@ -1,6 +1,8 @@
 use gander::analysis::Cx;
 use gander::{Call, Edit};
 
+use crate::support::{ensure, is_imported, may_have_side_effects, safe_if, sibling, skip_generated};
+
 rule! {
     /// `time.Now().Sub(t)` has a shorter name.
     ///
@@ -8,21 +10,25 @@ rule! {
     ///
     /// ```go,flagged
     /// import "time"
-    ///
-    /// func elapsed(start time.Time) time.Duration { return time.Now().Sub(start) }
+    /// func f(start time.Time) time.Duration { return time.Now().Sub(start) }
     /// ```
     /// ```go,mended
     /// import "time"
-    ///
-    /// func elapsed(start time.Time) time.Duration { return time.Since(start) }
+    /// func f(start time.Time) time.Duration { return time.Since(start) }
     /// ```
     S1012, on calls_of(&["(time.Time).Sub"], time_since)
 }
 
 fn time_since<'p>(cx: &Cx<'p>, call: Call<'p>) -> Option<()> {
-    call.receiver()?.as_call_of("time.Now")?;
-    let since = format!("{}({})", cx.qualified("time", "Since"), call.argument(0)?.text());
-    cx.report(call.node, "should use time.Since instead of time.Now().Sub")
-        .safe_fix("Replace with call to time.Since", [Edit::replace(call.node, since)]);
+    let (now, start) = (call.receiver()?.as_call_of("time.Now")?, call.args.only()?);
+    ensure(is_imported(now))?;
+    skip_generated(cx)?;
+    // `time.Since(f())` reads the clock after the call of `f`, and no longer before it.
+    let is_safe = !may_have_side_effects(start);
+    cx.report(call.node, "should use time.Since instead of time.Now().Sub").fix(
+        safe_if(is_safe),
+        "Use time.Since",
+        [Edit::replace(call.callee, sibling(now, "Since"))],
+    );
     Some(())
 }
