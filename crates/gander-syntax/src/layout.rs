@@ -32,7 +32,7 @@ pub enum Delimiter {
     Braces(u32),
     /// The parentheses of a grouped declaration or of a type assertion, by its anchor.
     Parens(u32),
-    /// By the anchor of its node: the `...` of a call, the `<-` of `chan<-`, and the `=` or `:=` of a range clause or
+    /// By the anchor of its node: the `...` of a call or an array, the `<-` of `chan<-`, and the `=` or `:=` of a range clause or
     /// a type guard.
     Operator(u32),
 }

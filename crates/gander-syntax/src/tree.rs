@@ -141,6 +141,27 @@ impl Tree {
         expr
     }
 
+    /// Whether one of `exprs` cannot be a value. The compiler looks `below_unary` operators, and gofmt does not.
+    pub fn any_is_type_element(&self, mut exprs: Vec<ExprId>, below_unary: bool) -> bool {
+        while let Some(expr) = exprs.pop() {
+            match self[expr].kind {
+                Expr::ArrayType { .. }
+                | Expr::SliceType(_)
+                | Expr::StructType(_)
+                | Expr::InterfaceType(_)
+                | Expr::FuncType { .. }
+                | Expr::MapType { .. }
+                | Expr::ChanType { .. }
+                | Expr::Unary { op: UnaryOp::Tilde, .. } => return true,
+                Expr::Unary { .. } if !below_unary => {}
+                Expr::Unary { operand, .. } | Expr::Paren(operand) => exprs.push(operand),
+                Expr::Binary { left, right, .. } => exprs.extend([left, right]),
+                _ => {}
+            }
+        }
+        false
+    }
+
     /// The offset at which the compiler reports an expression as a whole. That is mostly where it starts, but it is
     /// the bracket of a slice expression and the parameter list of a function type.
     pub fn reported_start(&self, mut expr: ExprId) -> u32 {

@@ -273,7 +273,7 @@ impl<'t> Rebuilt<'t> {
                 r.exprs(args).each(spread.then_some("..."), |r, dots| r.operator(dots, anchor))
             }),
             Expr::ArrayType { len: Some(len), elem } => self.at("[", anchor).expr(len).word("]").expr(elem),
-            Expr::ArrayType { len: None, elem } => self.at("[", anchor).word("...").word("]").expr(elem),
+            Expr::ArrayType { len: None, elem } => self.at("[", anchor).operator("...", anchor).word("]").expr(elem),
             Expr::SliceType(elem) => self.at("[", anchor).word("]").expr(elem),
             Expr::Variadic(elem) => self.at("...", anchor).expr(elem),
             Expr::StructType(fields) => {

@@ -254,7 +254,9 @@ impl Parser<'_> {
             _ => return None,
         };
         parts.push(operand);
-        if !matches!(self.tree[name].kind, Expr::Name(_)) || !self.at(Comma) && !self.any_is_type_element(parts) {
+        if !matches!(self.tree[name].kind, Expr::Name(_))
+            || !self.at(Comma) && !self.tree.any_is_type_element(parts, !self.scanner.options.gofmt)
+        {
             return None;
         }
         let mut constraint = match kind {
@@ -276,27 +278,6 @@ impl Parser<'_> {
             }
         }
         Some(constraint)
-    }
-
-    /// Whether one of `exprs` cannot be a value.
-    fn any_is_type_element(&self, mut exprs: Vec<ExprId>) -> bool {
-        while let Some(expr) = exprs.pop() {
-            match self.tree[expr].kind {
-                Expr::ArrayType { .. }
-                | Expr::SliceType(_)
-                | Expr::StructType(_)
-                | Expr::InterfaceType(_)
-                | Expr::FuncType { .. }
-                | Expr::MapType { .. }
-                | Expr::ChanType { .. }
-                | Expr::Unary { op: UnaryOp::Tilde, .. } => return true,
-                Expr::Unary { .. } if self.scanner.options.gofmt => {}
-                Expr::Unary { operand, .. } | Expr::Paren(operand) => exprs.push(operand),
-                Expr::Binary { left, right, .. } => exprs.extend([left, right]),
-                _ => {}
-            }
-        }
-        false
     }
 
     /// `"func" [ Receiver ] identifier [ TypeParameters ] Signature [ FunctionBody ]`

@@ -105,7 +105,12 @@ impl Parser<'_> {
                 let elem = self.ty();
                 return self.add_expr(Expr::SliceType(elem), bracket, bracket);
             }
-            len = (!self.eat(Ellipsis)).then(|| self.enclosed(Self::expr));
+            if self.at(Ellipsis) {
+                let dots = self.bump();
+                self.note(Delimiter::Operator(bracket), dots);
+            } else {
+                len = Some(self.enclosed(Self::expr));
+            }
         }
         if self.at(Comma) {
             self.syntax_error("unexpected comma; expected ]");

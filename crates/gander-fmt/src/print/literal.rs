@@ -1,0 +1,45 @@
+//! Literals. Numbers get lower-case prefixes and exponents; their digits stay as they are.
+
+use gander_syntax::Span;
+use gander_syntax::ast::LiteralKind;
+
+use super::Printer;
+use crate::output::Role;
+
+impl Printer<'_> {
+    #[inline]
+    pub(super) fn literal(&mut self, kind: LiteralKind, span: Span) {
+        self.out.at(span.start);
+        let is_plain = match kind {
+            LiteralKind::String | LiteralKind::Rune => self.out.is_plain(span),
+            // `0x1F` or `42`
+            LiteralKind::Int => !matches!(self.document.source.as_bytes()[span.range()], [b'0', ..=b'_', ..]),
+            LiteralKind::Float | LiteralKind::Imaginary => false,
+        };
+        if is_plain { self.out.copy(span, Role::Final) } else { self.unusual_literal(kind, span) }
+    }
+
+    #[inline(never)]
+    fn unusual_literal(&mut self, kind: LiteralKind, span: Span) {
+        let text = &self.document.source[span.range()];
+        match kind {
+            LiteralKind::String | LiteralKind::Rune => self.out.string(text),
+            // gofmt measures a number as it was written.
+            _ if self.out.in_trial() => self.out.token(text, Role::Final),
+            _ => self.out.token(&normalized(text), Role::Final),
+        }
+    }
+}
+
+fn normalized(number: &str) -> String {
+    let lower = number.to_ascii_lowercase();
+    match lower.as_bytes() {
+        [b'0', b'x', ..] => format!("0x{}", number[2..].replace('P', "p")),
+        // `017i` is decimal, but does not look it.
+        [b'0', b'0'..=b'9' | b'_', .., b'i'] if !lower.contains(['.', 'e']) => {
+            let digits = lower.trim_start_matches(['0', '_']);
+            if digits == "i" { "0i" } else { digits }.into()
+        }
+        _ => lower,
+    }
+}
