@@ -28,6 +28,7 @@ mod diagnostic;
 mod engine;
 pub mod fix;
 pub mod flow;
+pub mod format;
 mod program;
 mod repository;
 mod session;

@@ -286,7 +286,7 @@ impl Printer<'_> {
             match if let Syntax::Expr(expr) = node { Some(self.tree[expr].kind) } else { None } {
                 Some(Expr::Composite { ty: Some(ty), .. }) if self.is_type_name(ty) => return true,
                 Some(Expr::Composite { .. } | Expr::Paren(_)) => {}
-                _ => pending.extend(node.children(self.tree)),
+                _ => node.for_each_child(self.tree, &[], |child| pending.push(child)),
             }
         }
         false

@@ -1,9 +1,11 @@
 //! Edits that mend what a diagnostic reports.
 
 mod edits;
+mod files;
 mod imports;
 
 pub use edits::apply;
+pub use files::{replace_file, unified_diff};
 pub use imports::{add_import, remove_import};
 
 use crate::Span;

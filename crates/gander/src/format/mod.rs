@@ -1,0 +1,3 @@
+//! Formatting, as gofmt does.
+
+pub use gander_fmt::{Error, Options, format};
