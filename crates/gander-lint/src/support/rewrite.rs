@@ -110,8 +110,8 @@ pub fn negation(condition: Node<'_>) -> (String, u8) {
             }
             Piece::Negated(node, needed) => (node, needed),
         };
-        let inner = without_spare_parentheses(node);
-        if negated_precedence(inner) < needed {
+        let inner = node.unparen();
+        if negated_precedence(inner) < needed || keeps_parentheses(node) {
             text.push('(');
             pending.push(Piece::Text(")".into()));
         }
@@ -129,12 +129,12 @@ pub fn negation(condition: Node<'_>) -> (String, u8) {
             _ => text += &format!("!{}", operand(inner, UNARY)),
         }
     }
-    (text, negated_precedence(without_spare_parentheses(condition)))
+    (text, if keeps_parentheses(condition) { PRIMARY } else { negated_precedence(condition.unparen()) })
 }
 
 /// Parentheses must stay around `x == T{}`, which may be in the header of an `if`.
-fn without_spare_parentheses(node: Node<'_>) -> Node<'_> {
-    if node.tag() == Kind::Paren && exposes_composite(node.unparen()) { node } else { node.unparen() }
+fn keeps_parentheses(node: Node<'_>) -> bool {
+    node.tag() == Kind::Paren && exposes_composite(node.unparen())
 }
 
 /// Whether it has a composite literal outside all parentheses, which the header of a statement does not allow.

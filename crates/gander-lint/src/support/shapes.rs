@@ -107,10 +107,14 @@ pub fn only_statement(block: Node<'_>) -> Option<Node<'_>> {
     statements(block)?.only().map(bare)
 }
 
-/// The condition and the block of an `if` that has nothing else.
+/// The condition and the block of an `if` that has nothing else, or just an empty `else`.
 pub fn plain_if(statement: Node<'_>) -> Option<(Node<'_>, Node<'_>)> {
-    let NodeKind::If { init: None, cond, then, otherwise: None } = bare(statement).kind() else { return None };
-    Some((cond, then))
+    let NodeKind::If { init: None, cond, then, otherwise } = bare(statement).kind() else { return None };
+    otherwise.is_none_or(is_empty_block).then_some((cond, then))
+}
+
+pub fn is_empty_block(statement: Node<'_>) -> bool {
+    statement.tag() == Kind::Block && statement.children().is_empty()
 }
 
 /// The body of `for { ... }`.

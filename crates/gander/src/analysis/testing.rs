@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use super::{Analysis, Rule, Settings};
 use crate::program::in_memory;
-use crate::{Diagnostic, Edit, Options, Severity, check, fix};
+use crate::{Diagnostic, Edit, Options, Safety, Severity, check, fix};
 
 /// Checks that the rule flags the first example on its page, and passes the second. Both must compile, and so must
 /// the first after each of its fixes.
@@ -62,9 +62,20 @@ pub fn marked_with(analysis: &Analysis, source: &str) {
 /// A file after one round of the rule's fixes, safe or not, and without the package clause if it had none.
 #[track_caller]
 pub fn fixed(rule: &'static Rule, source: &str) -> String {
+    fixed_up_to(Safety::Unsafe, rule, source)
+}
+
+/// The same with its safe fixes alone.
+#[track_caller]
+pub fn fixed_safely(rule: &'static Rule, source: &str) -> String {
+    fixed_up_to(Safety::Safe, rule, source)
+}
+
+#[track_caller]
+fn fixed_up_to(risk: Safety, rule: &'static Rule, source: &str) -> String {
     let before = files(source);
     let found = findings(&Analysis::new([rule], Settings::new()), &before);
-    let fixes = found.iter().filter_map(|finding| Some((finding, &finding.fixes.first()?.edits[..])));
+    let fixes = found.iter().filter_map(|finding| Some((finding, &finding.fixes.iter().find(|fix| fix.safety <= risk)?.edits[..])));
     let after = with_edits(&before, fixes).into_values().next().unwrap_or_default();
     if has_package_clause(source) { after } else { after.replacen(PACKAGE_CLAUSE, "", 1) }
 }

@@ -1,7 +1,7 @@
 use gander::analysis::Cx;
 use gander::{BinaryOp, Call, Kind, Node, NodeKind, Value};
 
-use crate::support::{assignment, ensure, equal, header, int_value, length_of, operands, plain_if, skip_generated};
+use crate::support::{assignment, ensure, equal, header, int_value, length_of, operands, skip_generated};
 
 rule! {
     /// `TrimPrefix`, `TrimSuffix` and `Replace` do nothing if there is nothing to do, so they need no test before them.
@@ -35,8 +35,9 @@ const TESTS: &[&str] = &[
 ];
 
 fn trimmed_by_hand<'p>(cx: &Cx<'p>, test: Call<'p>) -> Option<()> {
-    let statement = test.node.parent().filter(|parent| parent.tag() == Kind::If)?;
-    let (target, value) = assignment(plain_if(statement)?.1)?;
+    let statement = test.node.parent()?;
+    let NodeKind::If { init: None, then, otherwise: None, .. } = statement.kind() else { return None };
+    let (target, value) = assignment(then)?;
     let [subject, part] = test.args.array()?;
     ensure(is_same_place(subject, target) && !matches!(statement.parent()?.kind(), NodeKind::If { init: None, .. }))?;
 

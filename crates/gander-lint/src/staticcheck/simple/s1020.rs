@@ -2,7 +2,8 @@ use gander::analysis::Cx;
 use gander::{BinaryOp, Kind, Node, NodeKind};
 
 use crate::support::{
-    bare, checked_for_nil, ensure, header, named_object, operands, plain_if, presence_test, skip_generated,
+    bare, checked_for_nil, ensure, header, is_empty_block, named_object, operands, plain_if, presence_test,
+    skip_generated,
 };
 
 rule! {
@@ -36,7 +37,7 @@ fn nil_check_with_assertion<'p>(cx: &Cx<'p>, statement: Node<'p>) -> Option<()> 
         Some((a, b)) => (is_ok(a) && is_nil_check(b)) || (is_nil_check(a) && is_ok(b)),
         None => {
             let (guard, block) = plain_if(statement.parent()?.parent()?)?;
-            is_ok(cond) && otherwise.is_none() && bare(block) == statement && is_nil_check(guard)
+            is_ok(cond) && otherwise.is_none_or(is_empty_block) && bare(block) == statement && is_nil_check(guard)
         }
     };
     ensure(is_spare)?;

@@ -2,8 +2,8 @@ use gander::analysis::Cx;
 use gander::{Kind, Node, NodeKind};
 
 use crate::support::{
-    bare, ensure, equal_unparen, header, index, may_have_side_effects, presence_test, refers_to, replace_statement,
-    safe_if, skip_generated,
+    bare, ensure, equal_unparen, header, index, is_empty_block, may_have_side_effects, presence_test, refers_to,
+    replace_statement, safe_if, skip_generated,
 };
 
 rule! {
@@ -25,11 +25,12 @@ rule! {
 }
 
 fn guarded_delete<'p>(cx: &Cx<'p>, statement: Node<'p>) -> Option<()> {
-    let NodeKind::If { init: Some(init), cond, then, otherwise: None } = statement.kind() else { return None };
+    let NodeKind::If { init: Some(init), cond, then, otherwise } = statement.kind() else { return None };
     let (ok, entry) = presence_test(init).filter(|_| init.tag() == Kind::Define)?;
     let ((map, key), delete) = (index(entry)?, bare(then).as_call_of("delete")?);
     let [from, deleted] = delete.args.array()?;
-    ensure(equal_unparen(ok, cond) && equal_unparen(map, from) && equal_unparen(key, deleted))?;
+    ensure(otherwise.is_none_or(is_empty_block) && equal_unparen(ok, cond))?;
+    ensure(equal_unparen(map, from) && equal_unparen(key, deleted))?;
     skip_generated(cx)?;
     let is_safe = !may_have_side_effects(entry) && !refers_to(delete.node, ok.object()?);
     cx.report(header(statement), "unnecessary guard around call to delete").fix(
