@@ -1,38 +1,56 @@
 //! `gander lint`.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use gander::Config;
-use gander::analysis::Analysis;
-use gander_lint::Linter;
+use gander_lint::golangci::{self, Base, ConfigFile, Overrides};
 
 use crate::check::Check;
+use crate::report;
 
 #[derive(clap::Args)]
 pub struct Lint {
     #[command(flatten)]
     check: Check,
-    /// Read no configuration file
-    #[arg(long)]
+    /// Read this configuration, and not the nearest .golangci.yml
+    #[arg(long, short, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Read no configuration
+    #[arg(long, conflicts_with = "config")]
     no_config: bool,
+    /// Also run these linters
+    #[arg(long, short = 'E', value_name = "LINTERS", value_delimiter = ',')]
+    enable: Vec<String>,
+    /// Do not run these linters
+    #[arg(long, short = 'D', value_name = "LINTERS", value_delimiter = ',')]
+    disable: Vec<String>,
+    /// Run only these linters
+    #[arg(long, value_name = "LINTERS", value_delimiter = ',', conflicts_with_all = ["enable", "disable"])]
+    enable_only: Vec<String>,
+    /// Report findings only on lines that differ from this git revision
+    #[arg(long, value_name = "REV")]
+    new_from_rev: Option<String>,
+    /// The same, from where HEAD parted from this revision
+    #[arg(long, value_name = "REV", conflicts_with = "new_from_rev")]
+    new_from_merge_base: Option<String>,
 }
 
 impl Lint {
     pub fn run(self, config: &Config) -> Result<ExitCode> {
-        let rules = gander_lint::rules().iter().map(|it| it.rule);
-        let analysis = Analysis::new(rules, [("golangci".into(), vec!["true".into()])].into());
-        self.check.run_with(config, Some(analysis), |verdict| {
-            for finding in &mut verdict.diagnostics {
-                let Some(linter) = finding.rule.and_then(|rule| Some(gander_lint::find(rule.name())?.linter())) else {
-                    continue;
-                };
-                if matches!(linter, Linter::Govet | Linter::Staticcheck) {
-                    finding.message = format!("{}: {}", finding.name(), finding.message);
-                }
-                finding.linter = Some(linter.name());
-            }
-            Ok(())
-        })
+        let dir = std::path::absolute(&config.dir)?;
+        let file = match self.config {
+            Some(path) => Some(ConfigFile::read(&dir.join(path))?),
+            None if self.no_config => None,
+            None => ConfigFile::find(&dir)?,
+        };
+        let new_from = self.new_from_rev.map(Base::Revision).or(self.new_from_merge_base.map(Base::MergeBase));
+        let overrides =
+            Overrides { enable: self.enable, disable: self.disable, enable_only: self.enable_only, new_from };
+        let (lint, mut config) = (golangci::Lint::new(file, &overrides, &dir)?, config.clone());
+        lint.adjust(&mut config);
+        lint.lacking().iter().for_each(|line| report::remark(format_args!("{line}")));
+        self.check.run_with(&config, Some(lint.analysis()), |verdict| Ok(lint.revise(&mut verdict.diagnostics)?))
     }
 }

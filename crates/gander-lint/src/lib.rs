@@ -8,9 +8,10 @@
 #[macro_use]
 mod registry;
 
+pub mod golangci;
 mod staticcheck;
 mod support;
 mod vet;
 
-pub use registry::{Linter, Registered, find, rules};
+pub use registry::{Linter, Registered, analysis, find, linter_of, rules};
 pub use vet::flags as vet_flags;

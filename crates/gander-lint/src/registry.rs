@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use gander::analysis::Rule;
+use gander::analysis::{Analysis, Rule, Settings};
+use rustc_hash::FxHashMap;
 
 /// As [`gander::rule!`], and also registers the rule and tests its examples.
 macro_rules! rule {
@@ -82,4 +83,16 @@ pub fn rules() -> &'static [Registered] {
 /// The rule with this name, whatever its case.
 pub fn find(name: &str) -> Option<Registered> {
     rules().iter().copied().find(|it| it.rule.name().eq_ignore_ascii_case(name))
+}
+
+/// Absent for a rule that is not built in.
+pub fn linter_of(rule: &'static Rule) -> Option<Linter> {
+    static BY_NAME: LazyLock<FxHashMap<&str, Linter>> =
+        LazyLock::new(|| rules().iter().map(|it| (it.rule.name(), it.linter())).collect());
+    BY_NAME.get(rule.name()).copied()
+}
+
+/// An analysis of built-in rules, which knows the summaries that they use.
+pub fn analysis(rules: impl IntoIterator<Item = &'static Rule>, settings: Settings) -> Analysis {
+    Analysis::new(rules, settings)
 }

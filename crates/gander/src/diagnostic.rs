@@ -45,6 +45,8 @@ pub enum Severity {
     Warning,
 }
 
+pub(crate) type Identity = (Option<(Arc<Path>, u32)>, &'static str, String);
+
 impl Diagnostic {
     /// An error that has nothing but its words and its place.
     pub fn error(code: Code, message: String, location: Option<Location>) -> Diagnostic {
@@ -60,6 +62,11 @@ impl Diagnostic {
 
     pub fn explanation(&self) -> Explanation {
         self.rule.map_or_else(|| self.code.explanation(), Rule::explanation)
+    }
+
+    /// Equal for the same diagnostic from another variant, platform or module.
+    pub(crate) fn identity(&self) -> Identity {
+        (self.place(), self.name(), self.to_string())
     }
 
     /// What errors are ordered by.

@@ -93,7 +93,7 @@ fn check_several(whole: &mut Verdict, loaded: Vec<(Request, Loaded)>, config: &C
     // A module that another one requires has its errors found from both.
     let (mut errors, mut warnings) = (FxHashSet::default(), FxHashSet::default());
     whole.diagnostics.sort_by_cached_key(Diagnostic::place);
-    whole.diagnostics.retain(|diagnostic| errors.insert((diagnostic.place(), diagnostic.to_string())));
+    whole.diagnostics.retain(|diagnostic| errors.insert(diagnostic.identity()));
     whole.warnings.retain(|warning| warnings.insert(warning.clone()));
 }
 

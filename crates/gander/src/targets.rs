@@ -10,9 +10,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use gander_modules::{Config, Error, Graph, Reason, Request, Target, Toolchain, Variant};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::check::{overall, verdict_of};
+use crate::diagnostic::Identity;
 use crate::engine::{Engine, Platforms, Texts};
 use crate::{Options, Verdict};
 
@@ -56,14 +57,14 @@ impl Targets {
     }
 }
 
-type PlaceAndWords = (Option<(Arc<Path>, u32)>, String);
-
 /// The verdicts of the platforms so far.
 #[derive(Default)]
 struct Merger {
     whole: Verdict,
     /// Where each error is in `whole`.
-    positions: FxHashMap<PlaceAndWords, usize>,
+    positions: FxHashMap<Identity, usize>,
+    /// For each file of the matched packages, how many platforms have it.
+    files: FxHashMap<Arc<Path>, usize>,
     packages: BTreeSet<Arc<str>>,
     /// Each warning, with the platforms that have it.
     warnings: BTreeMap<String, Vec<Target>>,
@@ -156,7 +157,7 @@ fn cgo_left_out(graph: &Graph, host: Option<&Graph>) -> Option<String> {
 impl Merger {
     fn add(&mut self, target: &Target, graph: &Graph, verdict: Verdict) {
         for diagnostic in verdict.diagnostics {
-            let key = (diagnostic.place(), diagnostic.to_string());
+            let key = diagnostic.identity();
             let position = *self.positions.entry(key).or_insert(self.whole.diagnostics.len());
             if position == self.whole.diagnostics.len() {
                 self.whole.diagnostics.push(diagnostic);
@@ -165,6 +166,9 @@ impl Merger {
         }
         verdict.warnings.into_iter().for_each(|warning| self.warn(target, warning));
         self.whole.faults.extend(verdict.faults);
+        let files: FxHashSet<_> =
+            graph.roots().iter().flat_map(|&id| &*graph.package(id).files).map(|it| &it.path).collect();
+        files.into_iter().for_each(|path| *self.files.entry(path.clone()).or_default() += 1);
         let packages = graph.packages_to_check().iter().map(|&id| graph.package(id));
         self.packages.extend(
             packages.filter(|package| package.variant == Variant::Plain).map(|package| package.import_path.clone()),
@@ -180,6 +184,11 @@ impl Merger {
 
     fn finish(self, platforms: usize) -> Verdict {
         let mut verdict = Verdict { packages: self.packages.len(), ..self.whole };
+        // A function that only Windows calls is not unused, so such a finding must hold wherever its file is built.
+        verdict.diagnostics.retain(|finding| {
+            let built_on = finding.location.as_ref().and_then(|at| self.files.get(&at.file.path));
+            !finding.rule.is_some_and(|rule| rule.needs_whole_packages()) || built_on <= Some(&finding.platforms.len())
+        });
         verdict.diagnostics.sort_by_cached_key(crate::Diagnostic::place);
         let everywhere = verdict.diagnostics.iter_mut().filter(|diagnostic| diagnostic.platforms.len() == platforms);
         everywhere.for_each(|diagnostic| diagnostic.platforms.clear());

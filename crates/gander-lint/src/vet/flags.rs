@@ -46,5 +46,5 @@ pub fn analysis(flags: &[impl AsRef<str>]) -> Result<Analysis, String> {
         analyzers().map(|it| settings.remove(it.rule.name()).map(|value| value == ["true"])).collect();
     let default = !switches.contains(&Some(true));
     let chosen = analyzers().zip(switches).filter(|(_, switch)| switch.unwrap_or(default));
-    Ok(Analysis::new(chosen.map(|(it, _)| it.rule), settings))
+    Ok(crate::analysis(chosen.map(|(it, _)| it.rule), settings))
 }

@@ -8,8 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::dispatch::call_each;
 use super::summary::Summaries;
-use super::{Analysis, Cx, Found};
-use crate::engine::{Effort, Engine, Grain, Reader, Reading};
+use super::{Analysis, Cx, Finding, Found};
+use crate::engine::{Effort, Engine, Grain, Memory, Reader, Reading};
 use crate::program::{Contents, Source};
 use crate::{File, Kind, Node, ObjectKind, Package, Program, Verdict};
 
@@ -62,6 +62,7 @@ impl<'a> Analyzer<'a> {
         }
         let cx = Cx::new(self, file.package(), Some(file));
         self.analysis.dispatch.walk(&cx, file);
+        self.silence(&cx, file);
         cx.finish()
     }
 
@@ -69,7 +70,20 @@ impl<'a> Analyzer<'a> {
         let (cx, dispatch) = (Cx::new(self, package, None), &self.analysis.dispatch);
         call_each(&dispatch.declarations, &cx, |visit| visit(&cx, package));
         call_each(&dispatch.packages, &cx, |visit| visit(&cx, package));
+        package.files().for_each(|file| self.silence(&cx, file));
         cx.finish()
+    }
+
+    fn silence<'p>(&'p self, cx: &Cx<'p>, file: File<'p>) {
+        let Some(is_silenced) = self.analysis.is_silenced else { return };
+        let in_file = Cx::new(self, file.package(), Some(file));
+        let is_its = |finding: &Finding| finding.spot.path == *file.shared_path();
+        cx.found.borrow_mut().findings.retain(|it| !(is_its(it) && is_silenced(&in_file, file, it.rule, it.spot.span)));
+    }
+
+    /// Whether the package is also there with its tests. Rules about packages then see only that variant.
+    pub(super) fn is_tested(&self, id: PackageId) -> bool {
+        self.tested.contains(&id)
     }
 }
 
@@ -90,6 +104,10 @@ impl Reader for Analyzer<'_> {
         if self.analysis.dispatch.packages.is_empty() { Grain::Files } else { Grain::Packages }
     }
 
+    fn memory(&self) -> Option<&dyn Memory> {
+        Some(self)
+    }
+
     fn file(&self, _: PackageId, file: Source, is_valid: bool) -> Reading {
         if !is_valid {
             return Reading::default();
@@ -106,7 +124,7 @@ impl Reader for Analyzer<'_> {
             return Reading { found: Found { is_partial: true, ..Found::default() }, ..Reading::default() };
         }
         let mut found = std::mem::take(&mut reading.found);
-        if !self.tested.contains(&id) {
+        if !self.is_tested(id) {
             let program = Program::view(self.engine, reading.into_contents(self.engine.package_id(id)));
             program.packages().for_each(|package| found.append(self.analyse_package(package)));
         }

@@ -8,15 +8,15 @@
 //! circle is entered, as long as the summary is *monotone*: better news about a callee is never worse news about
 //! its caller.
 
-use std::any::{Any, TypeId};
+use std::any::{Any, TypeId, type_name};
 use std::cell::{Cell, RefCell};
-use std::hash::{BuildHasher, Hash};
+use std::hash::Hash;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use gander_types::model::ObjectId;
 use gander_types::{Depth, PackageCheck, PackageId, ParsedFile, Plan, Sharing, check_lone_body};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::Cx;
 use crate::program::{Contents, Source};
@@ -60,6 +60,8 @@ pub(super) enum Subject {
 #[derive(Clone)]
 pub(super) struct Answer {
     value: Arc<dyn Any + Send + Sync>,
+    /// The name of its type.
+    pub kind: &'static str,
     pub hash: u64,
     /// The questions that were asked on the way to it.
     pub asked: Arc<[Question]>,
@@ -67,8 +69,12 @@ pub(super) struct Answer {
 
 impl Answer {
     fn new<T: Any + Hash + Send + Sync>(value: T, asked: Arc<[Question]>) -> Answer {
-        Answer { hash: FxBuildHasher.hash_one(&value), value: Arc::new(value), asked }
+        Answer { kind: type_name::<T>(), hash: hash_of(&value), value: Arc::new(value), asked }
     }
+}
+
+pub(super) fn hash_of(value: &impl Hash) -> u64 {
+    gander_modules::digest_of(value) as u64
 }
 
 /// What all threads know.

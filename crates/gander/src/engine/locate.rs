@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use gander_modules::{Package, Problem, ProblemKind};
-use gander_syntax::{LineMap, Options, Span, Symbol, parse_file};
+use gander_syntax::{LineDirective, LineMap, Options, Span, Symbol, parse_file};
 use gander_types::{Code, FileId, ParsedFile, Place, Text};
 use memchr::memmem;
 use rustc_hash::FxHashMap;
@@ -191,29 +191,40 @@ impl<'a> Locator<'a> {
         location
     }
 
+    /// Takes a file as it was parsed, so that it need not be read again.
+    pub fn adopt(&mut self, file: &ParsedFile) {
+        let indexed =
+            self.index(&file.path, file.text.clone(), &file.syntax.line_directives, file.options.cgo_generated);
+        self.files.insert(file.path.clone(), indexed);
+    }
+
     fn file(&mut self, path: &Arc<Path>) -> Arc<Indexed> {
-        let index = || {
-            let (text, directives, generated) = match self.parsed.iter().find(|(_, file)| file.path == *path) {
-                Some((_, file)) => (file.text.clone(), file.syntax.line_directives.clone(), file.options.cgo_generated),
-                None => {
-                    let text = self.engine.sources.read(path).unwrap_or_default();
-                    let has_directives = path.extension().is_some_and(|extension| extension == "go")
-                        && [&b"//line "[..], b"/*line "].iter().any(|start| memmem::find(&text, start).is_some());
-                    let options = Options { skip_bodies: true, ..Options::default() };
-                    let directives = has_directives.then(|| parse_file(&text, &options).line_directives);
-                    (text, directives.unwrap_or_default(), false)
-                }
-            };
-            let (lines, shown) = (LineMap::new(&text, &directives), shorten(path, self.engine.graph.dir()));
-            Arc::new(Indexed {
-                source: Arc::new(SourceFile { path: path.clone(), text }),
-                lines,
-                shown,
-                generated,
-                relative_directives: self.engine.world.release >= 27,
-            })
-        };
-        self.files.entry(path.clone()).or_insert_with(index).clone()
+        if !self.files.contains_key(path) {
+            match self.parsed.iter().find(|(_, file)| file.path == *path) {
+                Some((_, file)) => self.adopt(file),
+                None => _ = self.files.insert(path.clone(), self.read(path)),
+            }
+        }
+        self.files[path].clone()
+    }
+
+    fn read(&self, path: &Arc<Path>) -> Arc<Indexed> {
+        let text = self.engine.sources.read(path).unwrap_or_default();
+        let has_directives = path.extension().is_some_and(|extension| extension == "go")
+            && [&b"//line "[..], b"/*line "].iter().any(|start| memmem::find(&text, start).is_some());
+        let options = Options { skip_bodies: true, ..Options::default() };
+        let directives = has_directives.then(|| parse_file(&text, &options).line_directives);
+        self.index(path, text, &directives.unwrap_or_default(), false)
+    }
+
+    fn index(&self, path: &Arc<Path>, text: Vec<u8>, directives: &[LineDirective], generated: bool) -> Arc<Indexed> {
+        Arc::new(Indexed {
+            lines: LineMap::new(&text, directives),
+            source: Arc::new(SourceFile { path: path.clone(), text }),
+            shown: shorten(path, self.engine.graph.dir()),
+            generated,
+            relative_directives: self.engine.world.release >= 27,
+        })
     }
 }
 

@@ -29,7 +29,7 @@ use gander_modules::{Config, Error, Graph, PackageId, Problem, ProblemKind, Vari
 use gander_types::{Target, World};
 pub(crate) use locate::shorten;
 pub(crate) use platforms::Platforms;
-pub(crate) use reader::{Grain, Keep, Reader, Reading};
+pub(crate) use reader::{Grain, Keep, Memory, Reader, Reading, SourceDigests};
 use rustc_hash::FxHashSet;
 use sources::Sources;
 pub(crate) use texts::{Buffers, Texts};
@@ -137,6 +137,12 @@ impl Engine {
     /// Gives findings in a package their lines and columns, and sorts them.
     pub fn locate(&self, id: PackageId, findings: &[Finding]) -> Vec<Diagnostic> {
         let (mut locator, package) = (locate::Locator::new(self, &[]), self.graph.package(id));
+        // A finding in cgo's output is led back to the user's file by the line directives there.
+        let elsewhere =
+            findings.iter().map(|finding| &finding.spot.path).filter(|path| path.parent() != Some(&package.dir));
+        for path in FxHashSet::from_iter(elsewhere) {
+            self.sources.outline(id, path).iter().for_each(|file| locator.adopt(file));
+        }
         let mut diagnostics = findings.iter().filter_map(|finding| locator.finding(finding, package)).collect();
         sort_and_dedup(&mut diagnostics);
         diagnostics
@@ -157,5 +163,5 @@ impl Engine {
 fn sort_and_dedup(diagnostics: &mut Vec<Diagnostic>) {
     diagnostics.sort_by_cached_key(Diagnostic::place);
     let mut seen = FxHashSet::default();
-    diagnostics.retain(|error| seen.insert((error.place(), error.name(), error.to_string())));
+    diagnostics.retain(|error| seen.insert(error.identity()));
 }

@@ -15,7 +15,8 @@ use super::platforms::Likeness;
 use super::schedule::{self, Phases};
 use super::variants::{self, Variants};
 use super::verdicts::{Key, Verdicts};
-use super::{Effort, Engine, Reader, Reading};
+use super::{Effort, Engine, Memory, Reader, Reading};
+use crate::analysis::Found;
 use crate::program::Source;
 use crate::{Diagnostic, Fault, Options};
 
@@ -100,7 +101,7 @@ impl Phases for Run<'_> {
     fn declare(&self, id: PackageId) -> Option<(Underway, usize)> {
         let declared = self.guarded(id, || self.try_declare(id));
         if let Some(verdicts) = &self.verdicts {
-            verdicts.settle(id);
+            verdicts.settle(id, self.reader.memory().is_some());
         }
         if let Some(likeness) = &self.likeness {
             likeness.settle(id, !matches!(declared, Some(Ok(_))) || self.variants.has_broken_declarations(id));
@@ -133,7 +134,12 @@ impl Run<'_> {
     fn will_need_cgo(&self, id: PackageId) -> bool {
         self.engine.sources.runs_cgo(id)
             && (self.plan)(id) != Effort::Trust
-            && !self.verdicts.as_ref().is_some_and(|verdicts| verdicts.has(id))
+            && !self.verdicts.as_ref().is_some_and(|verdicts| verdicts.has(id, self.memory(id)))
+    }
+
+    /// Present if rules run over the package.
+    fn memory(&self, id: PackageId) -> Option<&dyn Memory> {
+        self.reader.memory().filter(|_| (self.plan)(id) == Effort::Record)
     }
 
     /// Runs `work`. If that panics, the package is marked as unchecked, and the others go on.
@@ -153,11 +159,14 @@ impl Run<'_> {
             return Ok(None);
         }
         let package = engine.graph.package(id);
-        let verdicts = self.verdicts.as_ref().filter(|_| effort == Effort::Check);
-        let key = verdicts.and_then(|verdicts| verdicts.key(id)).filter(|_| package.problems.is_empty());
-        if let Some(affects_copies) = verdicts.zip(key.as_ref()).and_then(|(verdicts, key)| verdicts.recall(id, key)) {
+        let memory = self.memory(id);
+        let verdicts = self.verdicts.as_ref().filter(|_| effort == Effort::Check || memory.is_some());
+        let key = verdicts.and_then(|verdicts| verdicts.key(id, memory)).filter(|_| package.problems.is_empty());
+        let recalled = verdicts.zip(key.as_ref()).and_then(|(verdicts, key)| verdicts.recall(id, key, memory));
+        if let Some((affects_copies, findings)) = recalled {
             self.variants.recall(id, affects_copies);
-            self.conclude(id, Ok(Outcome { remembered: package.variant == Variant::Plain, ..Outcome::default() }));
+            let (diagnostics, remembered) = (engine.locate(id, &findings), package.variant == Variant::Plain);
+            self.conclude(id, Ok(Outcome { diagnostics, remembered, ..Outcome::default() }));
             return Ok(None);
         }
 
@@ -207,20 +216,18 @@ impl Run<'_> {
         let echoes = locator.diagnostics(&report.echoes, package);
         let is_valid = is_whole && diagnostics.is_empty() && echoes.is_empty();
 
-        let mut outcome = Outcome { diagnostics, echoes, ..Outcome::default() };
-        if let Some(facts) = report.facts.take() {
-            let mut reading = self.reader.package(id, Reading { facts: Some(facts), ..reading }, is_valid);
-            let found = std::mem::take(&mut reading.found);
-            outcome.diagnostics.extend(found.findings.iter().filter_map(|finding| locator.finding(finding, package)));
-            (outcome.faults, outcome.reading) = (found.faults, Some(reading));
-        }
+        let read = |facts| self.reader.package(id, Reading { facts: Some(facts), ..reading }, is_valid);
+        let mut reading = report.facts.take().map(read);
+        let found: Found = reading.as_mut().map(|reading| std::mem::take(&mut reading.found)).unwrap_or_default();
+        diagnostics.extend(found.findings.iter().filter_map(|finding| locator.finding(finding, package)));
         if let (Some(verdicts), Some(key), true) = (&self.verdicts, key, is_valid) {
-            verdicts.remember(id, &key, &report, self.variants.affects_copies(id));
+            let found = self.memory(id).map(|memory| (memory, &found));
+            verdicts.remember(id, &key, &report, self.variants.affects_copies(id), found);
         }
         if let (Some(likeness), Some(portable), true) = (&self.likeness, report.portable, is_whole) {
             likeness.platforms.learn(package, portable);
         }
-        outcome
+        Outcome { diagnostics, echoes, faults: found.faults, remembered: false, reading }
     }
 
     fn has_problems(&self, id: PackageId, from_cgo: &[Problem]) -> bool {

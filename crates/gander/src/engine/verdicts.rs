@@ -12,6 +12,7 @@
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::SystemTime;
 
 use gander_modules::{ImportTarget, PackageId, digest, digest_of};
 use gander_syntax::Symbol;
@@ -19,13 +20,15 @@ use gander_types::{Model, Report};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::Engine;
+use super::{Engine, Memory};
 use crate::Cache;
+use crate::analysis::{Finding, Found};
 
 pub(super) struct Verdicts<'a> {
     engine: &'a Engine,
     cache: &'a Cache,
     tables: Mutex<FxHashMap<PackageId, Arc<Table>>>,
+    source_digests: Mutex<FxHashMap<PackageId, u64>>,
 }
 
 /// What the cache holds for a package without errors.
@@ -34,14 +37,16 @@ struct Entry {
     /// Cgo's output, in go's cache.
     generated: Vec<PathBuf>,
     /// One for each imported package, in the order of the imports.
-    imports: Vec<Reading>,
+    imports: Vec<NamesRead>,
     table: Table,
-    flag: bool,
+    affects_copies: bool,
+    /// What rules found, if any ran.
+    findings: Vec<u8>,
 }
 
 /// What a package read from one of its imports.
 #[derive(Serialize, Deserialize)]
-struct Reading {
+struct NamesRead {
     /// That of the import's table at the time.
     whole: Hash,
     /// Absent if any name could matter, as after `import . "p"`.
@@ -86,7 +91,7 @@ impl Table {
     }
 }
 
-impl Reading {
+impl NamesRead {
     fn holds_for(&self, table: &Table) -> bool {
         let is_unchanged = |read: &Fingerprint| table.meaning(read.name) == Some(read.meaning);
         self.whole == table.whole || self.names.as_ref().is_some_and(|names| names.iter().all(is_unchanged))
@@ -96,11 +101,11 @@ impl Reading {
 impl<'a> Verdicts<'a> {
     pub fn new(engine: &'a Engine, cache: &'a Cache) -> Self {
         engine.sources.watch_for_changes();
-        Verdicts { engine, cache, tables: Mutex::default() }
+        Verdicts { engine, cache, tables: Mutex::default(), source_digests: Mutex::default() }
     }
 
-    /// Absent if a file cannot be read.
-    pub fn key(&self, id: PackageId) -> Option<Key> {
+    /// With a `memory`, the entry also has findings. Absent if a file cannot be read.
+    pub fn key(&self, id: PackageId, memory: Option<&dyn Memory>) -> Option<Key> {
         let (engine, graph) = (self.engine, &self.engine.graph);
         let (package, files) = (graph.package(id), graph.digests(id)?);
         let cgo = if package.uses_cgo && !graph.is_trusted(id) { graph.cgo_digest(id)? } else { 0 };
@@ -115,12 +120,12 @@ impl<'a> Verdicts<'a> {
         };
         let imports: Vec<_> = package.imports.iter().map(describe).collect();
         let inputs = (&package.import_path, circumstances, nature, &package.embeds, names, files, imports);
-        Some(Key(digest_of(&inputs).to_le_bytes()))
+        Some(Key(digest_of(&(inputs, memory.map(|memory| memory.key(id)))).to_le_bytes()))
     }
 
     /// Whether there is an entry, which may turn out not to hold.
-    pub fn has(&self, id: PackageId) -> bool {
-        self.key(id).is_some_and(|key| self.entry(&key).is_some())
+    pub fn has(&self, id: PackageId, memory: Option<&dyn Memory>) -> bool {
+        self.key(id, memory).is_some_and(|key| self.entry(&key).is_some())
     }
 
     fn entry(&self, key: &Key) -> Option<Entry> {
@@ -128,14 +133,15 @@ impl<'a> Verdicts<'a> {
         entry.generated.iter().all(|path| path.exists()).then_some(entry)
     }
 
-    /// If the package is known to be free of errors, returns the flag that was remembered with that.
-    pub fn recall(&self, id: PackageId, key: &Key) -> Option<bool> {
+    /// If the package is known to be free of errors: whether it affects its copies, and what rules found in it.
+    pub fn recall(&self, id: PackageId, key: &Key, memory: Option<&dyn Memory>) -> Option<(bool, Vec<Finding>)> {
         let entry = self.entry(key)?;
         let mut imports = self.engine.graph.package(id).imports.packages().zip(&entry.imports);
-        imports.all(|(import, reading)| reading.holds_for(&self.table(import))).then(|| {
-            self.set_table(id, entry.table);
-            entry.flag
-        })
+        imports.all(|(import, read)| read.holds_for(&self.table(import))).then_some(())?;
+        let restore = |memory: &dyn Memory| memory.restore(id, &entry.findings, &|id| self.source_digest(id));
+        let findings = memory.map_or(Some(Vec::new()), restore)?;
+        self.set_table(id, entry.table);
+        Some((entry.affects_copies, findings))
     }
 
     /// Works out the table of a package whose declarations were just found to be in order.
@@ -149,32 +155,43 @@ impl<'a> Verdicts<'a> {
         self.set_table(id, Table { whole: Hash::of(&entries), entries: Some(entries) });
     }
 
-    /// Remembers that a package has no errors, along with a `flag`.
-    pub fn remember(&self, id: PackageId, key: &Key, report: &Report, flag: bool) {
+    /// Remembers that a package has no errors, along with what [`Self::recall`] returns.
+    pub fn remember(
+        &self,
+        id: PackageId,
+        key: &Key,
+        report: &Report,
+        affects_copies: bool,
+        found: Option<(&dyn Memory, &Found)>,
+    ) {
         let table = self.table(id);
         if table.entries.is_none() || self.engine.sources.saw_change() {
             return;
         }
         let Some(imports) = self.readings(id, report) else { return };
+        let store = |(memory, found): (&dyn Memory, _)| memory.store(id, found, &|id| self.source_digest(id));
+        let Some(findings) = found.map_or(Some(Vec::new()), store) else { return };
         let generated = report.files.iter().filter(|(_, file)| file.options.cgo_generated);
         let generated = generated.map(|(_, file)| file.path.to_path_buf()).collect();
-        if let Ok(bytes) = postcard::to_stdvec(&Entry { generated, imports, table: Table::clone(&table), flag }) {
+        if let Ok(bytes) =
+            postcard::to_stdvec(&Entry { generated, imports, table: Table::clone(&table), affects_copies, findings })
+        {
             self.cache.put(&key.0, &bytes);
         }
     }
 
     /// Absent if a name that was read has no fingerprint.
-    fn readings(&self, id: PackageId, report: &Report) -> Option<Vec<Reading>> {
+    fn readings(&self, id: PackageId, report: &Report) -> Option<Vec<NamesRead>> {
         let mut read: FxHashMap<_, FxHashSet<Symbol>> = FxHashMap::default();
         report.imported.iter().for_each(|&(package, name)| _ = read.entry(package).or_default().insert(name));
         let reading = |import| {
             let (table, package) = (self.table(import), self.engine.package_id(import));
             if report.dot_imports.contains(&package) || table.entries.is_none() {
-                return Some(Reading { whole: table.whole, names: None });
+                return Some(NamesRead { whole: table.whole, names: None });
             }
             let names = read.remove(&package).unwrap_or_default().into_iter().map(Hash::of_name);
             let names = names.map(|name| Some(Fingerprint { name, meaning: table.meaning(name)? }));
-            Some(Reading { whole: table.whole, names: Some(names.collect::<Option<_>>()?) })
+            Some(NamesRead { whole: table.whole, names: Some(names.collect::<Option<_>>()?) })
         };
         self.engine.graph.package(id).imports.packages().map(reading).collect()
     }
@@ -189,18 +206,38 @@ impl<'a> Verdicts<'a> {
     }
 
     /// To be called once a package has had its turn, so that long chains of imports need no recursion.
-    pub fn settle(&self, id: PackageId) {
+    pub fn settle(&self, id: PackageId, has_findings: bool) {
         self.table(id);
+        if has_findings {
+            self.source_digest(id);
+        }
+    }
+
+    /// Changes with any byte of the package or of what it imports, as a [`Table`] does not.
+    pub fn source_digest(&self, id: PackageId) -> u64 {
+        let known = || self.source_digests.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(&digest) = known().get(&id) {
+            return digest;
+        }
+        if self.engine.graph.is_trusted(id) {
+            return self.table(id).whole.0;
+        }
+        let imports = self.engine.graph.package(id).imports.packages().map(|import| self.source_digest(import));
+        let digest = Hash::of(&(self.own_digest(id), Vec::from_iter(imports))).0;
+        *known().entry(id).or_insert(digest)
+    }
+
+    /// A package that cannot be read must match nothing that is remembered.
+    fn own_digest(&self, id: PackageId) -> Result<[u8; 16], SystemTime> {
+        self.key(id, None).map(|key| key.0).ok_or_else(SystemTime::now)
     }
 
     fn table(&self, id: PackageId) -> Arc<Table> {
         if let Some(table) = self.tables.lock().unwrap_or_else(PoisonError::into_inner).get(&id) {
             return table.clone();
         }
-        // A package that cannot be read must match nothing that is remembered.
-        let own = self.key(id).map(|key| key.0).ok_or_else(std::time::SystemTime::now);
         let imports = self.engine.graph.package(id).imports.packages();
         let imports: Vec<_> = imports.map(|import| self.table(import).whole).collect();
-        self.set_table(id, Table { whole: Hash::of(&(own, imports)), entries: None })
+        self.set_table(id, Table { whole: Hash::of(&(self.own_digest(id), imports)), entries: None })
     }
 }
