@@ -9,6 +9,7 @@ use gander::analysis::Analysis;
 use gander::{Cache, Config, Options, Targets, Verdict};
 
 use crate::arguments::Patterns;
+use crate::fix::{Fixing, Outcome};
 use crate::report::{self, Format, Progress, Report};
 
 #[derive(clap::Args)]
@@ -22,6 +23,8 @@ pub struct Check {
     /// Check for these platforms: all, first-class, or pairs such as linux/amd64,windows/arm64
     #[arg(long, value_name = "PLATFORMS")]
     target: Option<Targets>,
+    #[command(flatten)]
+    fixing: Fixing,
     #[command(flatten)]
     packages: Patterns,
 }
@@ -47,11 +50,17 @@ impl Check {
             progress: progress.listener(),
             analysis,
         };
-        let verdict = gander::check(config, &self.packages.patterns, &options);
-        progress.erase();
+        let check = |config: &Config| {
+            let verdict = gander::check(config, &self.packages.patterns, &options);
+            progress.erase();
+            let mut verdict = verdict?;
+            revise(&mut verdict).map(|()| verdict)
+        };
         // The process is about to end, so freeing would only take time.
-        let verdict = Box::leak(Box::new(verdict?));
-        revise(verdict)?;
+        let verdict = match self.fixing.run(config, check)? {
+            Outcome::Report(verdict) => &*Box::leak(Box::new(verdict)),
+            Outcome::Done(status) => return Ok(status),
+        };
 
         let report = Report { verdict, elapsed: started.elapsed(), dir: &config.dir };
         verdict.warnings.iter().for_each(|warning| report::remark(format_args!("warning: {warning}")));

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod check;
+mod fix;
 mod inspect;
 mod lint;
 mod list;

@@ -9,7 +9,7 @@ mod sarif;
 mod terminal;
 
 use std::fmt;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::panic::PanicHookInfo;
 use std::path::Path;
 use std::time::Duration;
@@ -62,8 +62,20 @@ pub fn to_standard_output(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) 
 }
 
 /// A sentence for each module and package that was left unchecked.
-fn omissions(verdict: &Verdict) -> impl Iterator<Item = String> {
+pub fn omissions(verdict: &Verdict) -> impl Iterator<Item = String> {
     verdict.unchecked.iter().map(ToString::to_string).chain(verdict.faults.iter().map(unchecked))
+}
+
+/// A pipe gets the very bytes, so that the diff applies. A terminal must not obey the control characters in them.
+pub fn write_diff(out: &mut dyn Write, diff: &[u8]) -> io::Result<()> {
+    match io::stdout().is_terminal() {
+        true => out.write_all(escape::plain(&String::from_utf8_lossy(diff).replace("\r\n", "\n")).as_bytes()),
+        false => out.write_all(diff),
+    }
+}
+
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 fn as_go_prints(error: &Diagnostic) -> String {

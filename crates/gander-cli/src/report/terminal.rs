@@ -9,7 +9,7 @@ use anstream::{AutoStream, ColorChoice};
 use gander::{Diagnostic, Location, Severity, Verdict};
 
 use super::region::{self, REACH, Root, continues_char};
-use super::{Report, escape, platform_note, related};
+use super::{Report, count, escape, platform_note, related};
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     // Making the stream also turns on control sequences in a Windows console.
@@ -89,7 +89,6 @@ fn split_line(location: &Location) -> [String; 3] {
 }
 
 fn summary(report: &Report<'_>) -> String {
-    let count = |number: usize, noun: &str| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
     let Verdict { diagnostics, faults, unchecked, packages, .. } = report.verdict;
     let locations = diagnostics.iter().filter_map(|error| error.location.as_ref());
     let files = locations.map(|location| &location.file.path).collect::<HashSet<_>>().len();

@@ -119,7 +119,10 @@ impl<'p> Cx<'p> {
                 let prefix = format!("{}.", path.rsplit('/').next().unwrap_or(path));
                 let mut missing = self.missing_imports.borrow_mut();
                 if !missing.iter().any(|(known, _)| *known == prefix) {
-                    missing.push((prefix.clone(), fix::add_import(self.file().text(), path)));
+                    missing.push((
+                        prefix.clone(),
+                        fix::add_import_to(&self.file().parsed().syntax, self.file().text(), path),
+                    ));
                 }
                 prefix + name
             }

@@ -75,7 +75,9 @@ pub fn fixed_safely(rule: &'static Rule, source: &str) -> String {
 fn fixed_up_to(risk: Safety, rule: &'static Rule, source: &str) -> String {
     let before = files(source);
     let found = findings(&Analysis::new([rule], Settings::new()), &before);
-    let fixes = found.iter().filter_map(|finding| Some((finding, &finding.fixes.iter().find(|fix| fix.safety <= risk)?.edits[..])));
+    let fixes = found
+        .iter()
+        .filter_map(|finding| Some((finding, &finding.fixes.iter().find(|fix| fix.safety <= risk)?.edits[..])));
     let after = with_edits(&before, fixes).into_values().next().unwrap_or_default();
     if has_package_clause(source) { after } else { after.replacen(PACKAGE_CLAUSE, "", 1) }
 }

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::standard_api::StandardApi;
 use super::{Engine, cgo};
 use crate::analysis::{Finding, Spot};
-use crate::{Diagnostic, Help, Location, Note, Position, Severity, SourceFile};
+use crate::{Diagnostic, Help, Location, Note, Position, Severity, SourceFile, fix, is_generated};
 
 pub(super) struct Locator<'a> {
     engine: &'a Engine,
@@ -70,11 +70,26 @@ impl<'a> Locator<'a> {
         }
     }
 
+    /// Gives fixes to those of a matched package's `errors` that have a plain remedy.
+    pub fn add_remedies(&self, errors: &mut [Diagnostic], package: &Package) {
+        let mut by_file = FxHashMap::<_, Vec<_>>::default();
+        for error in errors {
+            by_file.entry(error.location.as_ref().map(|at| at.file.path.clone())).or_default().push(error);
+        }
+        for (_, file) in self.parsed {
+            if let Some(errors) = by_file.get_mut(&Some(file.path.clone())).filter(|_| is_editable(package, &file.text))
+            {
+                fix::add_remedies(file, errors);
+            }
+        }
+    }
+
     /// Absent if it is in a part of cgo's output that stands for nothing that the user wrote.
     pub fn finding(&mut self, finding: &Finding, package: &Package) -> Option<Diagnostic> {
         let location = self.spot(&finding.spot)?;
         // The edits of a fix in cgo's output would not fit the user's file.
-        let fixes = if location.file.path == finding.spot.path { finding.fixes.clone() } else { Vec::new() };
+        let may_edit = location.file.path == finding.spot.path && is_editable(package, &location.file.text);
+        let fixes = if may_edit { finding.fixes.clone() } else { Vec::new() };
         let note = |(spot, message): &(Spot, String)| Note { message: message.clone(), location: self.spot(spot) };
         Some(Diagnostic {
             severity: Severity::Warning,
@@ -86,11 +101,15 @@ impl<'a> Locator<'a> {
         })
     }
 
-    /// Unlike the compiler, Go's other tools keep count of far columns.
+    /// Unlike the compiler, Go's other tools keep count of far columns, and take the path in a line directive to
+    /// start at the file's own folder.
     fn spot(&mut self, spot: &Spot) -> Option<Location> {
         let mut location = self.location_in(&spot.path, spot.span);
         let file = Some(self.file(&location.file.path)).filter(|file| !file.generated)?;
         let exact = file.lines.exact_position(location.span.start);
+        if let Some(name) = exact.file.filter(|name| !name.is_empty()) {
+            location.position.path = shorten(&file.source.path.with_file_name(name), self.engine.graph.dir());
+        }
         (location.position.line, location.position.column) =
             (Some(exact.line), Some(exact.column).filter(|&it| it > 0));
         Some(location)
@@ -243,6 +262,12 @@ impl Indexed {
             Position { path, line: Some(reported.line), column: Some(reported.column).filter(|&column| column > 0) };
         Location { file: self.source.clone(), span, line: physical.line, column: physical.column, position }
     }
+}
+
+/// Whether a file is the user's to change: not generated, and in no dependency, vendored or not.
+fn is_editable(package: &Package, text: &[u8]) -> bool {
+    let is_vendored = package.import_path.split('/').rev().skip(1).any(|folder| folder == "vendor");
+    package.module.as_ref().map_or(!package.is_std, |module| module.is_main) && !is_vendored && !is_generated(text)
 }
 
 /// The path as the go command shows it: relative to `dir` if that is shorter.

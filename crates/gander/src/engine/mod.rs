@@ -81,8 +81,8 @@ impl Engine {
 
     /// A plan with one effort for the packages that the patterns name, and another for their dependencies.
     pub fn for_matched(&self, matched: Effort, others: Effort) -> impl Fn(PackageId) -> Effort + Sync + use<> {
-        let roots: FxHashSet<_> = self.graph.roots().iter().copied().collect();
-        move |id| if roots.contains(&id) { matched } else { others }
+        let graph = self.graph.clone();
+        move |id| if graph.is_root(id) { matched } else { others }
     }
 
     /// Can be called once. Returns what `reader` made of each recorded package, after those that it imports.

@@ -18,7 +18,7 @@ use super::verdicts::{Key, Verdicts};
 use super::{Effort, Engine, Memory, Reader, Reading};
 use crate::analysis::Found;
 use crate::program::Source;
-use crate::{Diagnostic, Fault, Options};
+use crate::{Code, Diagnostic, Fault, Options};
 
 /// The bytes of function bodies in one task.
 const BATCH: usize = 64 << 10;
@@ -208,6 +208,9 @@ impl Run<'_> {
 
         let mut locator = Locator::new(engine, &report.files);
         let mut diagnostics = locator.diagnostics(&report.diagnostics, package);
+        if !diagnostics.is_empty() && engine.graph.is_root(id) {
+            locator.add_remedies(&mut diagnostics, package);
+        }
         diagnostics.extend(self.problems(id, &problems, &diagnostics));
         if diagnostics.is_empty() {
             let wrong = variants::wrong_test_functions(engine, id);
@@ -216,7 +219,9 @@ impl Run<'_> {
         let echoes = locator.diagnostics(&report.echoes, package);
         let is_valid = is_whole && diagnostics.is_empty() && echoes.is_empty();
 
-        let read = |facts| self.reader.package(id, Reading { facts: Some(facts), ..reading }, is_valid);
+        // Only the linker misses `main`, so rules have all that they need.
+        let compiles = is_whole && echoes.is_empty() && diagnostics.iter().all(|error| error.code == Code::MissingMain);
+        let read = |facts| self.reader.package(id, Reading { facts: Some(facts), ..reading }, compiles);
         let mut reading = report.facts.take().map(read);
         let found: Found = reading.as_mut().map(|reading| std::mem::take(&mut reading.found)).unwrap_or_default();
         diagnostics.extend(found.findings.iter().filter_map(|finding| locator.finding(finding, package)));
@@ -240,16 +245,16 @@ impl Run<'_> {
         let (graph, mut locator) = (&self.engine.graph, Locator::new(self.engine, &[]));
         let package = graph.package(id);
         let is_covered = |problem: &Problem| {
-            let mut located = found
-                .iter()
-                .filter(|error| error.code == crate::Code::Syntax)
-                .filter_map(|error| error.location.as_ref());
+            let mut located =
+                found.iter().filter(|error| error.code == Code::Syntax).filter_map(|error| error.location.as_ref());
             matches!(problem.kind, ProblemKind::HeaderSyntax | ProblemKind::Cgo)
                 && located.any(|location| problem.file.as_deref() == Some(&*location.file.path))
         };
         let problems = package.problems.iter().filter(|_| !graph.is_trusted(id)).chain(from_cgo);
+        // Unlike go build, go vet takes a directory that has only tests.
+        let is_vetted = |problem: &Problem| problem.kind == ProblemKind::OnlyTests && self.options.analysis.is_some();
         problems
-            .filter(|problem| !is_covered(problem) && !self.engine.only_warns_of(problem))
+            .filter(|problem| !is_covered(problem) && !is_vetted(problem) && !self.engine.only_warns_of(problem))
             .map(|problem| locator.problem(problem, Some(package)))
             .collect()
     }

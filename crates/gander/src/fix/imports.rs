@@ -7,13 +7,17 @@ use super::Edit;
 
 /// Imports `path` in the Go file `text`, among the imports that are most like it.
 pub fn add_import(text: &[u8], path: &str) -> Edit {
-    let (file, quoted) = (outline(text), quote(path.as_bytes()));
+    add_import_to(&outline(text), text, path)
+}
+
+pub(crate) fn add_import_to(file: &File, text: &[u8], path: &str) -> Edit {
+    let quoted = quote(path.as_bytes());
     let path_of =
         |spec: &ImportSpec| spec.path.map(|it| unquote(&text[file.tree[it].span.range()]).to_vec()).unwrap_or_default();
     // The comment above `import "C"` is code, so that declaration has to stay as it is.
-    let mut decls = declarations(&file).filter(|(_, specs)| !specs.iter().any(|spec| path_of(spec) == b"C"));
+    let mut decls = declarations(file).filter(|(_, specs)| !specs.iter().any(|spec| path_of(spec) == b"C"));
     let Some((decl, specs)) = decls.next() else {
-        let last = declarations(&file).last().map(|(decl, _)| decl.span).or(file.package.map(|name| name.span()));
+        let last = declarations(file).last().map(|(decl, _)| decl.span).or(file.package.map(|name| name.span()));
         return insert_after(text, last.unwrap_or_default().end, &format!("\n\nimport {quoted}"));
     };
     let is_std = |path: &[u8]| !path.split(|&byte| byte == b'/').next().is_some_and(|first| first.contains(&b'.'));
@@ -39,11 +43,21 @@ pub fn add_import(text: &[u8], path: &str) -> Edit {
 
 /// Removes the import that covers `offset` in the Go file `text`, with the comment at the end of its line.
 pub fn remove_import(text: &[u8], offset: u32) -> Option<Edit> {
-    let file = outline(text);
-    let (decl, specs) = declarations(&file).find(|(decl, _)| decl.span.range().contains(&(offset as usize)))?;
+    remove_import_from(&outline(text), text, offset, |_| false)
+}
+
+/// If the other imports of its declaration go too, as `also_goes` tells from where they start, so does that.
+pub(super) fn remove_import_from(
+    file: &File,
+    text: &[u8],
+    offset: u32,
+    also_goes: impl Fn(u32) -> bool,
+) -> Option<Edit> {
+    let (decl, specs) = declarations(file).find(|(decl, _)| decl.span.range().contains(&(offset as usize)))?;
     let spec = specs.iter().find(|spec| spec.span.range().contains(&(offset as usize)))?;
     let has_comment = || gander_syntax::comments(&text[decl.span.range()]).next().is_some();
-    let span = if specs.len() == 1 && !has_comment() { decl.span } else { spec.span };
+    let goes = |other: &ImportSpec| other.span == spec.span || also_goes(other.span.start);
+    let span = if specs.iter().all(goes) && !has_comment() { decl.span } else { spec.span };
     Some(Edit::remove_line(Span::new(span.start, end_of_line(text, span.end)), text))
 }
 

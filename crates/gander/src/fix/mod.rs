@@ -3,10 +3,15 @@
 mod edits;
 mod files;
 mod imports;
+mod remedies;
+mod rounds;
 
 pub use edits::apply;
 pub use files::{replace_file, unified_diff};
+pub(crate) use imports::add_import_to;
 pub use imports::{add_import, remove_import};
+pub(crate) use remedies::add_remedies;
+pub use rounds::{Change, Mended, mend};
 
 use crate::Span;
 
