@@ -1,33 +1,41 @@
-//! A linter: finds calls whose `error` result nobody looks at.
+//! Finds calls whose `error` result nobody looks at. Files stream by on all cores, so a program of any size fits.
 //!
 //!     cargo run -p gander --example dropped_errors -- net/http
 
 use std::process::ExitCode;
+use std::sync::Mutex;
 
-use gander::{Config, Node, NodeKind, Program};
+use gander::{Config, Node, NodeKind};
+
+/// The allocator of the `gander` command. It is much quicker than the system's at this kind of work.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> Result<ExitCode, gander::Error> {
     let patterns: Vec<String> = std::env::args().skip(1).collect();
-    let program = Program::load(&Config::new("."), &patterns)?;
-    program.diagnostics().iter().for_each(|error| eprintln!("{error}"));
-
-    let mut status = ExitCode::SUCCESS;
-    for node in program.files().flat_map(|file| file.walk()) {
-        if let NodeKind::ExprStmt(call) = node.kind()
-            && let NodeKind::Call { callee, .. } = call.unparen().kind()
-            && returns_error(callee)
-            && !only_prints(callee)
-        {
-            println!("{}: the error from {} is dropped", call.position(), callee.text());
-            status = ExitCode::FAILURE;
+    let dropped = Mutex::new(Vec::new());
+    let verdict = gander::for_each_file(&Config::new("."), &patterns, |file| {
+        for node in file.nodes() {
+            if let NodeKind::ExprStmt(statement) = node.kind()
+                && let Some(call) = statement.as_call()
+                && returns_error(call.callee)
+                && !only_prints(call.callee)
+            {
+                let line = format!("{}: the error from {} is dropped\n", node.position(), call.callee.text());
+                dropped.lock().unwrap().push((file.path().to_owned(), node.span(), line));
+            }
         }
-    }
-    Ok(status)
+    })?;
+    verdict.diagnostics.iter().for_each(|error| eprintln!("{error}"));
+
+    let mut dropped = dropped.into_inner().unwrap();
+    dropped.sort_by(|a, b| (a.0.as_os_str(), a.1).cmp(&(b.0.as_os_str(), b.1)));
+    print!("{}", String::from_iter(dropped.iter().map(|(.., line)| line.as_str())));
+    Ok(if dropped.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 fn returns_error(callee: Node) -> bool {
-    let signature = callee.ty().and_then(|ty| ty.signature());
-    signature.is_some_and(|signature| signature.results.iter().any(|result| result.ty().is_error()))
+    callee.ty().is_some_and(|ty| ty.results().any(|result| result.ty().is_error()))
 }
 
 /// Hardly anyone checks these.

@@ -1,9 +1,11 @@
 //! Uses the library as a caller would.
 
+mod analysis;
 mod broken;
 mod facts;
 mod flow;
 mod session;
+mod streaming;
 mod syntax;
 mod types;
 
