@@ -9,6 +9,12 @@
 mod registry;
 
 pub mod golangci;
+mod ineffassign;
+mod never_returns;
+mod parsers;
+mod purity;
+mod results;
+mod ssa;
 mod staticcheck;
 mod support;
 mod vet;

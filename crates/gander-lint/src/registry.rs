@@ -95,4 +95,11 @@ pub fn linter_of(rule: &'static Rule) -> Option<Linter> {
 /// An analysis of built-in rules, which knows the summaries that they use.
 pub fn analysis(rules: impl IntoIterator<Item = &'static Rule>, settings: Settings) -> Analysis {
     Analysis::new(rules, settings)
+        .with_summary::<crate::never_returns::NeverReturns<false>>()
+        .with_summary::<crate::never_returns::NeverReturns<true>>()
+        .with_summary::<crate::purity::Pure>()
+        .with_summary::<crate::results::AlwaysTyped>()
+        .with_summary::<crate::results::NilResults>()
+        .with_summary::<crate::staticcheck::bugs::sa2002::Endings>()
+        .with_summary::<crate::staticcheck::bugs::sa5012::TakesPairs>()
 }

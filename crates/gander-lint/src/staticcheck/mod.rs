@@ -1,6 +1,6 @@
 //! The checks of staticcheck.
 
-mod bugs;
+pub mod bugs;
 mod quickfix;
 mod simple;
 mod style;

@@ -1,7 +1,7 @@
 //! What kind of file a rule is looking at, and which Go it is written for.
 
-use gander::File;
 use gander::analysis::Cx;
+use gander::{File, Node, NodeKind};
 
 /// Whether the file at hand [has the mark of generated code](has_generated_mark).
 pub fn is_generated(cx: &Cx<'_>) -> bool {
@@ -32,4 +32,11 @@ pub fn stdlib_version(cx: &Cx<'_>) -> u32 {
         Some(file) if module < 21 => file,
         file => module.max(file.unwrap_or(0)),
     }
+}
+
+/// Whether a node lies in an example of a test file, where code is written to be read.
+pub fn is_in_example(node: Node<'_>) -> bool {
+    let is_example = |name: Node| name.name().is_some_and(|name| name.starts_with("Example"));
+    let declaration = || node.file().declarations().find(|it| it.span().end > node.span().start).map(Node::kind);
+    node.file().is_test() && matches!(declaration(), Some(NodeKind::FuncDecl { name, .. }) if is_example(name))
 }

@@ -1,5 +1,6 @@
 //! What several rules need.
 
+mod callees;
 mod comments;
 mod constants;
 mod expressions;
@@ -10,6 +11,7 @@ mod shapes;
 mod types;
 mod variables;
 
+pub use callees::*;
 pub use comments::*;
 pub use constants::*;
 pub use expressions::*;

@@ -75,3 +75,26 @@ pub fn spell_relative(ty: Type<'_>, own: Package<'_>) -> String {
     let words = spelled.split_inclusive(['[', ']', '(', '*', ' ', ',', '{']);
     words.map(|word| word.strip_prefix(&qualifier).unwrap_or(word)).collect()
 }
+
+pub fn is_integer(ty: Type<'_>) -> bool {
+    use Basic::*;
+    matches!(ty.basic(), Some(Int | Int8 | Int16 | Int32 | Int64 | Uint | Uint8 | Uint16 | Uint32 | Uint64 | Uintptr))
+}
+
+/// Whether it is the type of a call with several results.
+pub fn is_tuple(ty: Type<'_>) -> bool {
+    ty.basic().is_none() && matches!(ty.kind(), TypeKind::Tuple(_))
+}
+
+/// Whether `nil` is a value of the type or, for a type parameter, of some type that it may stand for.
+pub fn can_be_nil(ty: Type<'_>) -> bool {
+    match ty.basic() {
+        Some(basic) => matches!(basic, Basic::UnsafePointer | Basic::UntypedNil),
+        None if ty.is_interface() => true,
+        None if ty.is_struct() => false,
+        None => match ty.underlying().kind() {
+            TypeKind::Param { .. } => terms(ty).is_empty() || terms(ty).into_iter().any(can_be_nil),
+            kind => !matches!(kind, TypeKind::Array { .. } | TypeKind::Tuple(_)),
+        },
+    }
+}

@@ -1,8 +1,7 @@
 //! What a rule can ask, beside what nodes and types tell it.
 
-use std::any::{Any, TypeId};
+use std::any::Any;
 use std::cell::{Cell, RefCell};
-use std::rc::Rc;
 use std::sync::Arc;
 
 use better_any::{Tid, TidExt};
@@ -33,7 +32,7 @@ pub struct Cx<'p> {
     pub(super) answers: RefCell<FxHashMap<Question, Answer>>,
     /// Rules that have panicked here, and are not called again.
     failed: RefCell<Vec<&'static Rule>>,
-    memos: RefCell<FxHashMap<TypeId, Rc<dyn Tid<'p>>>>,
+    memos: boxcar::Vec<Box<dyn Tid<'p>>>,
     /// Packages that [`Self::qualified`] has named, but that the file does not import: `time.`, and the edit.
     missing_imports: RefCell<Vec<(String, Edit)>>,
 }
@@ -86,12 +85,11 @@ impl<'p> Cx<'p> {
     }
 
     /// The value of this type that rules share for the file at hand. The type needs [`memo!`](crate::memo).
-    pub fn memo<T: Tid<'p>>(&self, make: impl FnOnce() -> T) -> Rc<T> {
-        let known = self.memos.borrow().get(&T::id()).cloned();
-        known.and_then(|memo| memo.downcast_rc().ok()).unwrap_or_else(|| {
-            let memo = Rc::new(make());
-            self.memos.borrow_mut().insert(T::id(), memo.clone());
-            memo
+    pub fn memo<T: Tid<'p>>(&self, make: impl FnOnce() -> T) -> &T {
+        let known = self.memos.iter().find_map(|(_, memo)| memo.as_ref().downcast_ref());
+        known.unwrap_or_else(|| {
+            let index = self.memos.push(Box::new(make()));
+            self.memos[index].as_ref().downcast_ref().expect("it was just stored")
         })
     }
 

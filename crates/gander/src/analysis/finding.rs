@@ -81,6 +81,13 @@ impl From<Object<'_>> for At {
     }
 }
 
+/// A span of the file that declares the object.
+impl From<(Object<'_>, Span)> for At {
+    fn from((object, span): (Object<'_>, Span)) -> At {
+        At { path: object.shared_path().cloned(), span }
+    }
+}
+
 /// A finding that has been reported, and can be added to.
 #[derive(Clone, Copy)]
 pub struct Report<'c, 'p> {
