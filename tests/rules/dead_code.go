@@ -20,11 +20,11 @@ func dead() {
 	sink = make(chan [1 << 19]byte)
 }
 
-func chosen() {
+func chosen() { // ERROR TypeTooLarge "channel element type too large"
 	if debug {
 		return
 	} else if !debug {
-		sink = make(chan [1 << 20]byte) // ERROR TypeTooLarge "channel element type too large"
+		sink = make(chan [1 << 20]byte)
 	} else {
 		sink = make(chan [1 << 21]byte)
 	}

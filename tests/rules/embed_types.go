@@ -11,3 +11,6 @@ var several string // ERROR InvalidEmbed "invalid go:embed: multiple files for t
 
 //go:embed go.mod
 var number int // ERROR InvalidEmbed "go:embed cannot apply to var of type int"
+
+//go:embed go.mod
+var _ bool // ERROR InvalidEmbed "go:embed cannot apply to var of type bool"

@@ -8,3 +8,12 @@ func f() {
 	var p *cgo.Incomplete
 	_, _ = x, p
 }
+
+type T struct{ _ cgo.Incomplete }
+
+func param(t T) {} // ERROR NotInHeap "stack allocation disallowed"
+
+func copied(p *T) {
+	t := *p // ERROR NotInHeap "stack allocation disallowed"
+	_ = t
+}

@@ -12,9 +12,12 @@ pub struct SyntaxError {
     pub related: Option<u32>,
 }
 
-/// Sets apart the errors that are not about how the text is written.
+/// What kind of mistake an error is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SyntaxErrorKind {
+    /// The tokens do not fit the grammar, as in `f(1 2)`. The compiler then checks no types.
+    Grammar,
+    /// A bad token or directive, such as `0b2`, or a construct that the parser reads and then refuses.
     Malformed,
     /// The file is too large, or nested too deeply.
     Limit,
@@ -41,7 +44,7 @@ impl SyntaxError {
 
     /// Whether it is an error of grammar. After any other, the compiler still checks types.
     pub fn is_grammatical(&self) -> bool {
-        self.message.starts_with("syntax error")
+        self.kind == SyntaxErrorKind::Grammar
     }
 
     /// The message with its related place: `label L already defined at a.go:3:1`.
@@ -83,6 +86,15 @@ impl Errors {
         let is_repeat = self.list.last().is_some_and(|last| last.message == message)
             && source.get(previous..span.start as usize).is_some_and(|between| !between.contains(&b'\n'));
         if is_repeat { self.in_text += 1 } else { self.malformed(span, message) }
+    }
+
+    #[cold]
+    pub fn ungrammatical(&mut self, span: Span, message: &str) {
+        self.in_text += 1;
+        self.push(SyntaxError {
+            kind: SyntaxErrorKind::Grammar,
+            ..SyntaxError::new(span, format!("syntax error: {message}"))
+        });
     }
 
     #[cold]

@@ -132,6 +132,11 @@ impl Tree {
         self.exprs.len()
     }
 
+    /// All expressions and types, in no particular order.
+    pub fn exprs(&self) -> &[Node<Expr>] {
+        &self.exprs
+    }
+
     /// The expression inside any parentheses.
     #[inline]
     pub fn unparen(&self, mut expr: ExprId) -> ExprId {

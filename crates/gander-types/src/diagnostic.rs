@@ -14,6 +14,8 @@ pub struct Diagnostic {
     /// The message's continuation lines.
     pub notes: Vec<Note>,
     pub help: Option<Help>,
+    /// Whether it is an error of grammar, of which the compiler prints only one for each line.
+    pub is_grammatical: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -67,7 +69,7 @@ pub enum Help {
     UnknownPackage { package: Symbol, member: Symbol, near: Option<Symbol> },
     /// The methods that a type still needs, each with its signature.
     MissingMethods(Vec<String>),
-    /// Two arguments give a type parameter different types: their spans and those types.
+    /// Two arguments give a type parameter different types: for each, its span and the type that it gives.
     ConflictingArguments { param: Symbol, first: (Span, String), second: (Span, String) },
     /// The feature needs Go 1.`minor`. The file's own build constraint may be what rules it out.
     NeedsVersion { minor: u32, set_by_file: bool },

@@ -12,7 +12,7 @@ use gander_syntax::{Bodies, Span, Symbol};
 use rustc_hash::FxHashMap;
 
 use crate::ParsedFile;
-use crate::model::{Builtin, FileId, Member, PackageId, Place, TypeId};
+use crate::model::{Builtin, FileId, Member, Place, TypeId, WorldPackageId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EntityKind {
@@ -24,7 +24,7 @@ pub enum EntityKind {
     Func,
     Type,
     /// The name of an imported package; absent if the import failed.
-    Package(Option<PackageId>),
+    Package(Option<WorldPackageId>),
     Label,
     Builtin(Builtin),
     Nil,
@@ -37,7 +37,7 @@ pub struct Entity {
     pub name: Symbol,
     /// With type arguments put in, for a member of an instance. Invalid for what has no type.
     pub ty: TypeId,
-    pub package: PackageId,
+    pub package: WorldPackageId,
     pub place: Place,
 }
 
@@ -120,6 +120,19 @@ pub struct Instance {
     pub inference: Vec<Equation>,
 }
 
+/// A use of a generic function whose type arguments could not be inferred.
+#[derive(Clone, Debug)]
+pub struct FailedInference {
+    /// The name of the function.
+    pub span: Span,
+    /// The steps that went well.
+    pub equations: Vec<Equation>,
+    /// The one that did not. There is none if the steps only left a type parameter unknown.
+    pub failed: Option<Equation>,
+    /// Why, in a phrase: `T cannot be both int and string`.
+    pub reason: String,
+}
+
 /// One step of type inference.
 #[derive(Clone, Debug)]
 pub struct Equation {
@@ -166,6 +179,8 @@ pub struct FileFacts {
     pub implicits: FxHashMap<u32, u32>,
     /// By the offset of the name of the generic function or type.
     pub instances: FxHashMap<u32, Instance>,
+    /// By the offset of the name of the function.
+    pub failed_inferences: FxHashMap<u32, FailedInference>,
     /// In no particular order.
     pub visible: Vec<Visible>,
     /// Some are here more than once.

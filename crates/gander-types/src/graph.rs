@@ -38,6 +38,11 @@ impl Graph {
         labels
     }
 
+    /// Whether a way leads from `node` back to it, given the labels of [`Self::components`].
+    pub fn is_on_cycle(&self, node: u32, components: &[u32]) -> bool {
+        self.successors(node).iter().any(|&next| components[next as usize] == components[node as usize])
+    }
+
     /// Visits each strongly connected component that can be reached from `roots`, after those that it
     /// leads to. This is Tarjan's algorithm, without recursion.
     pub fn visit_components(&self, roots: impl Iterator<Item = u32>, mut visit: impl FnMut(&[u32])) {

@@ -6,8 +6,8 @@
 use gander_syntax::Symbol;
 use gander_syntax::ast::{BinaryOp, ExprId, UnaryOp};
 
-use crate::check::Operand;
-use crate::model::{PackageId, Place, Term, TypeId};
+use crate::model::{Place, Term, TypeId, WorldPackageId};
+use crate::operand::Operand;
 
 /// Builds a [`Message`]; each `{}` stands for the next argument.
 macro_rules! message {
@@ -76,7 +76,7 @@ pub(crate) enum Arg {
     Message(Message),
     List(Vec<Message>, &'static str),
     /// A package-level name, with its package unless that is the reader's.
-    Qualified(PackageId, Symbol),
+    Qualified(WorldPackageId, Symbol),
     /// Nothing, but marks the message as the echo of an earlier error.
     Echo,
     /// `requires go1.N or later`.

@@ -122,7 +122,7 @@ pub enum Help {
     MissingImport(String),
     /// The methods that a type still needs, each with its signature.
     MissingMethods(Vec<String>),
-    /// Two arguments that give a type parameter different types, each with its own type.
+    /// Two arguments that give a type parameter different types, each with the type that it gives.
     ConflictingArguments { parameter: String, arguments: Box<[(Location, String); 2]> },
     /// The feature needs Go 1.`minor`. What rules it out is the file's `//go:build` line, or else go.mod.
     NeedsVersion { minor: u32, set_by_file: bool },
@@ -185,7 +185,7 @@ impl fmt::Display for Help {
             Help::MissingMethods(methods) => write!(f, "the interface still needs:\n\t{}", methods.join("\n\t")),
             Help::ConflictingArguments { parameter, arguments } => {
                 let [(_, first), (_, second)] = &**arguments;
-                write!(f, "{parameter} cannot be both {first} and {second}; convert one of the arguments")
+                write!(f, "{parameter} cannot be both {first} and {second}")
             }
             Help::NeedsVersion { minor, set_by_file: true } => {
                 write!(f, "raise the version in this file's //go:build line to go1.{minor}")

@@ -51,9 +51,9 @@ pub use gander_types::facts::{Category, SelectionKind};
 pub use gander_types::model::{Basic, Class, Missing};
 pub use gander_types::{Code, Explanation};
 pub use program::{
-    Call, Dependency, Equation, EquationSource, Expression, Field, File, Initializer, Instance, Member, Node, NodeKind,
-    Nodes, NodesIter, Object, ObjectKey, ObjectKind, Package, Program, Selection, Signature, Term, Type, TypeKind,
-    TypeSet, Walk, for_each_file, for_each_package,
+    Call, Dependency, Equation, EquationSource, Expression, FailedInference, Field, File, Initializer, Instance,
+    Member, Node, NodeKind, Nodes, NodesIter, Object, ObjectKey, ObjectKind, Package, Program, Selection, Signature,
+    Term, Type, TypeKind, TypeSet, Walk, for_each_file, for_each_package,
 };
 pub use session::{Session, Snapshot, Unit, Variant};
 pub use targets::Targets;

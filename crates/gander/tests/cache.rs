@@ -290,6 +290,26 @@ const LINES: &[(&str, &[&str])] = &[
     ),
     ("c/c.go", &["var _ [b.C]int = [4]int{}", "var _ b.L[my]", "var _ []my = b.L[my]{}"]),
     ("c/c.go", &["const K = unsafe.Sizeof(b.U)", "const K = unsafe.Sizeof(0)"]),
+    ("s/s.go", &["package s; import \"unsafe\"; var _ unsafe.Pointer"]),
+    (
+        "s/s.go",
+        &[
+            "func f([unsafe.Sizeof(V)]byte) {}",
+            "func f([unsafe.Sizeof(W)]byte) {}",
+            "func f([len([4]any{V})]byte) {}",
+            "func f() (r [unsafe.Sizeof(W)]byte) { return }",
+            "func f([8]byte) {}",
+        ],
+    ),
+    ("s/s.go", &["var V, W = f, 0", "var V = f; var W = []any{V}", "var V = W; var W = f", "var V, W = func() {}, f"]),
+    (
+        "t/t.go",
+        &[
+            "package t; import \"m/s\"; func _() { s.V([8]byte{}) }",
+            "package t; import \"m/s\"; func _() { s.V() }",
+            "package t; import \"m/s\"; var _, _ = s.W, s.V",
+        ],
+    ),
     ("d/d.go", &["package d; import . \"m/a\"; func Own() {}; var _ my = G(my(1), 2); type my int"]),
     (
         "e/e.go",

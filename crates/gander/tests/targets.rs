@@ -79,7 +79,7 @@ const DIFFERENCES: &[[&str; 4]] = &[
     ["type T struct{ F t }", "type t = int", "type t = string", "_ = T{F: 1}"],
     ["type T struct{ f u }; type u struct{ g t }", "type t int", "type t []int", "_ = T{} == T{}"],
     ["type T struct{ f u }; type u struct{ g t }", "type t int", "type t []int", "var _ map[T]int"],
-    ["type T struct{ f u }; type u [n]byte", "const n = 1", "const n = 1 << 20", "var _ chan T"],
+    ["type T struct{ f u }; type u [n]byte", "const n = 1", "const n = 1 << 20", "_ = make(chan T)"],
     ["type T struct{}", "func (T) M() {}", "", "T{}.M()"],
     ["type T struct{}", "func (T) M() {}", "func (*T) M() {}", "var _ interface{ M() } = T{}"],
     ["type T struct{ e }; type e struct{}; func (e) M() {}", "", "func (T) M(int) {}", "T{}.M()"],
@@ -102,7 +102,7 @@ const DIFFERENCES: &[[&str; 4]] = &[
     ["var V = uint(len([2]int{f()}) - 3); func f() int { return 0 }", "", "", "_ = V + 1<<40"],
     ["var V []int", "", "", "_ = V[1<<40]"],
     ["import `unsafe`; type T [unsafe.Sizeof(0)]byte", "", "", "_ = T{}[7]"],
-    ["type T [1 << 28]int64", "", "", "var _ *[2]T"],
+    ["type T [1 << 28]int64", "", "", "_ = (*[2]T)(nil)"],
 ];
 
 #[test]
@@ -160,6 +160,104 @@ fn portable_code_still_counts_toward_imports_and_initialization() {
     ]);
     let verdict = run_both_ways(&config, &["darwin/arm64", "windows/arm64"]);
     assert!(matches!(&verdict.diagnostics[..], [cycle] if cycle.code == Code::InvalidInitCycle));
+}
+
+/// The forms that each declaration of a library can have. Its platforms choose apart.
+const LIBRARY: &[&[&str]] = &[
+    &["const C = 1", "const C = 1 << 31", "const C = 300", "const C = 1.5"],
+    &["type T struct{ V0, V1, V2, V3 int }", "type T map[any]int", "type T struct{ V0, V1, V2, V3 any }"],
+    &["type N int", "type N = int", "type N int8", "type N []int"],
+    &["func F(any) int { return 0 }", "func F(...any) int { return 0 }", "func F(any) int64 { return 0 }"],
+    &["type A [2]int", "type A [1 << 14]int", "type A [1 << 13]int", "type A [2]func()"],
+    &["type I any", "type I interface{ M() }", "type I interface{ ~int }"],
+];
+
+/// In these, `@` is an expression of type `int` wherever the code is valid, and `#` picks a variable or function.
+const EXPRESSIONS: &[&str] = &[
+    "1",
+    "V#",
+    "f#()",
+    "id(@)",
+    "num(@)",
+    "num(@)",
+    "@ + @",
+    "len([]any{@})",
+    "num(lib.T{V#: 1})",
+    "num(lib.T{V#: @})",
+    "lib.F(@)",
+    "lib.C",
+    "int(lib.N(@))",
+    "num(make(chan lib.A))",
+    "num(queue[lib.A]())",
+    "int(unsafe.Sizeof(V#))",
+    "func() int { return @ }()",
+    "num(lib.A{} == lib.A{})",
+    "num(Box[lib.N]{})",
+    "num(only[int])",
+    "num(byte(lib.C))",
+];
+
+fn expression(random: &mut fastrand::Rng, template: &str, depth: usize) -> String {
+    let expand = |letter| match letter {
+        '#' => random.usize(..4).to_string(),
+        '@' if depth == 3 => "1".into(),
+        '@' => {
+            let choice = EXPRESSIONS[random.usize(..EXPRESSIONS.len())];
+            expression(random, choice, depth + 1)
+        }
+        _ => letter.to_string(),
+    };
+    template.chars().map(expand).collect()
+}
+
+/// Makes a package that is valid where the library has its first forms. Only such a one is shared between platforms.
+fn random_user(random: &mut fastrand::Rng, library: &str) -> String {
+    let mut code = format!(
+        "package use\nimport (`unsafe`; `{library}`)\nvar _, _ = unsafe.Pointer(nil), lib.F\nfunc id[P any](p P) P {{ return p }}\n\
+         func num(any) int {{ return 0 }}\nfunc queue[P any]() any {{ return make(chan P) }}\n\
+         type Box[P comparable] struct{{}}\nfunc only[P lib.I]() {{}}\n"
+    );
+    for index in 0..4 {
+        let variable = ["var V? = @\n", "var V? int = @\n"][random.usize(..2)];
+        for template in [variable, "func f?() int { return @ }\n", "var _ int = V? + @\n"] {
+            // Using only later variables and functions keeps out cycles, but for those that a platform adds with its keys.
+            let is_acyclic = |line: &String| {
+                let names_earlier = |name: char| {
+                    (0..=index).any(|earlier| {
+                        line.replace(&format!("{name}{earlier}:"), "").contains(&format!("{name}{earlier}"))
+                    })
+                };
+                template.starts_with("var _") || !names_earlier('V') && !names_earlier('f')
+            };
+            let line = std::iter::repeat_with(|| expression(random, template, 0)).find(is_acyclic).unwrap();
+            code += &line.replace('?', &index.to_string());
+        }
+    }
+    code
+}
+
+#[test]
+fn random_programs_get_the_answers_of_separate_runs() {
+    let (mut random, mut files) = (fastrand::Rng::with_seed(20), vec![("go.mod".to_owned(), FILES[0].1.to_owned())]);
+    for case in 0..60 {
+        for (platform, changes) in [("darwin", 0), ("linux", 1), ("windows", 2)] {
+            let mut forms = Vec::from_iter(LIBRARY.iter().map(|forms| forms[0]));
+            for _ in 0..changes {
+                let line = random.usize(..forms.len());
+                forms[line] = LIBRARY[line][random.usize(..LIBRARY[line].len())];
+            }
+            files.push((format!("c{case}/lib/a_{platform}.go"), format!("package lib\n{}\n", forms.join("\n"))));
+        }
+        for index in 0..8 {
+            files.push((format!("c{case}/use{index}/a.go"), random_user(&mut random, &format!("m/c{case}/lib"))));
+        }
+    }
+    let (_dir, config) = module(&files);
+    let verdict = run_both_ways(&config, &["darwin/arm64", "linux/386", "linux/amd64", "windows/386", "windows/arm64"]);
+    let is_uneven = |error: &&Diagnostic| !error.platforms.is_empty() && error.platforms[0].goos != "darwin";
+    let (uneven, cycles) = (verdict.diagnostics.iter().filter(is_uneven), Code::InvalidInitCycle);
+    assert!(uneven.clone().count() > 100 && uneven.filter(|error| error.code == cycles).count() > 5);
+    assert!(verdict.diagnostics.iter().all(|error| is_uneven(&error)), "the programs are valid on the first platform");
 }
 
 #[test]

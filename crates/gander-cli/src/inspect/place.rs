@@ -7,7 +7,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use gander::{Config, Equation, EquationSource, File, Instance, Node, NodeKind, Object, Span, Type, TypeSet};
+use gander::{
+    Config, Equation, EquationSource, FailedInference, File, Instance, Node, NodeKind, Object, Span, Type, TypeSet,
+};
 use serde_json::{Value, json};
 
 use super::facts::selection_name;
@@ -80,7 +82,8 @@ impl<'p> Describer<'p> {
             "method_set": self.methods(&methods),
             "pointer_methods": self.methods(&pointer_methods),
             "instance": node.instance().map(|instance| self.instance(&instance)),
-            "file": self.file.path().to_string_lossy(),
+            "failed_inference": node.failed_inference().map(|failure| self.failed_inference(&failure)),
+        "file": self.file.path().to_string_lossy(),
         });
         located(fields, self.file, node.span())
     }
@@ -105,6 +108,14 @@ impl<'p> Describer<'p> {
             "type_args": instance.args.iter().map(|&arg| self.ty(arg)).collect::<Vec<_>>(),
             "type": self.ty(instance.ty),
             "inference": instance.inference.iter().map(|equation| self.equation(equation)).collect::<Vec<_>>(),
+        })
+    }
+
+    fn failed_inference(&self, failure: &FailedInference<'p>) -> Value {
+        json!({
+            "equations": failure.equations.iter().map(|equation| self.equation(equation)).collect::<Vec<_>>(),
+            "failed": failure.failed.as_ref().map(|equation| self.equation(equation)),
+            "reason": failure.reason,
         })
     }
 
@@ -150,12 +161,11 @@ fn write_answer(node: Node, answer: &Value, out: &mut dyn Write) -> io::Result<(
         let (kind, receiver) = (text(&selection["kind"]).replace("_expr", " expression"), text(&selection["receiver"]));
         format!("a {kind} of {receiver}, at index {}", list(&selection["index"], "."))
     });
-    let steps = instance["inference"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .zip(1..)
-        .map(|(step, n)| format!("{n}. {}", equation(step)));
+    let failure = &answer["failed_inference"];
+    let held = [&instance["inference"], &failure["equations"]].into_iter().filter_map(Value::as_array).flatten();
+    let failed = failure["failed"].is_object().then(|| format!("{} fails", equation(&failure["failed"])));
+    let steps = held.map(|step| format!("{} {}", equation(step), outcome(step))).chain(failed);
+    let steps = steps.zip(1..).map(|(step, n)| format!("{n}. {step}"));
     let rows = [
         ("object", text(&object["declaration"])),
         ("declared", text(&object["position"])),
@@ -170,6 +180,7 @@ fn write_answer(node: Node, answer: &Value, out: &mut dyn Write) -> io::Result<(
         ("on pointer", list(&answer["pointer_methods"], "\n")),
         ("type args", list(&instance["type_args"], ", ")),
         ("inferred", joined(steps, "\n")),
+        ("failed", text(&failure["reason"])),
     ];
     write_text(out, &format!("{}: {} {}", node.position(), text(&answer["kind"]), text(&answer["text"])))?;
     for (label, lines) in rows {
@@ -186,10 +197,13 @@ fn equation(step: &Value) -> String {
         ("method", param) => format!("method in the constraint of {param}"),
         (source, of) => format!("{source} {of}"),
     };
+    format!("{}: {} ≡ {}", source.trim_end(), text(&step["left"]), text(&step["right"]))
+}
+
+fn outcome(step: &Value) -> String {
     let solutions = step["solved"].as_array().into_iter().flatten();
     let solved = joined(solutions.map(|it| format!("{} = {}", text(&it["param"]), text(&it["type"]))), ", ");
-    let outcome = if solved.is_empty() { "adds nothing".into() } else { format!("gives {solved}") };
-    format!("{}: {} ≡ {} {outcome}", source.trim_end(), text(&step["left"]), text(&step["right"]))
+    if solved.is_empty() { "adds nothing".into() } else { format!("gives {solved}") }
 }
 
 /// A string without its quotes, and nothing for null.

@@ -84,6 +84,22 @@ fn inspect_shows_inference_and_sets() {
 }
 
 #[test]
+fn inspect_shows_where_inference_fails() {
+    let module = sample();
+    let source = "package m\nfunc Map[T, U any]([]T, func(T) U) {}\nfunc _() { Map([]int{1}, func(string) int { return 0 }) }\n\
+                  func Zero[T any]() {}\nfunc _() { Zero() }\n";
+    module.write("bad.go", source);
+    let steps = "  inferred    1. argument []int{1}: []T ≡ []int gives T = int
+              2. argument func(string) int { return 0 }: func(T) U ≡ func(string) int fails
+  failed      T cannot be both int and string
+";
+    let answer = module.run("inspect bad.go:3:12").stdout;
+    assert!(answer.contains(steps), "{answer}");
+    let unsolved = &module.run("inspect --json bad.go:5:12").json_lines()[0]["failed_inference"];
+    assert_eq!(unsolved, &json!({"equations": [], "failed": null, "reason": "nothing gives T a type"}));
+}
+
+#[test]
 fn inspect_reaches_tests_and_ignored_files_and_refuses_bad_places() {
     let module = sample();
     module.write("m_test.go", "package m\nvar t = base\n");

@@ -37,7 +37,7 @@ impl Parser<'_> {
     pub(super) fn syntax_error_at(&mut self, span: Span, message: &str) {
         // What is missing at the end of the file most likely went in recovering from an earlier error.
         if !self.at(TokenKind::Eof) || self.scanner.errors.in_text == 0 {
-            self.error_at(span, format!("syntax error: {message}"));
+            self.scanner.errors.ungrammatical(span, message);
         }
     }
 

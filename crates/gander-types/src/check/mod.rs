@@ -1,16 +1,29 @@
-//! The rules that walk syntax.
+//! The rules that walk syntax, in folders that follow the chapters of the specification.
 //!
-//! State is kept by how long it lives:
+//! | Folder | Rules |
+//! |---|---|
+//! | [`types`] | Types as they are written, and signatures |
+//! | [`declarations`] | Declarations and scope, imports, and cycles of declarations |
+//! | [`expressions`] | Operands, operators, calls, conversions and built-in functions |
+//! | [`generics`] | Instantiation and type inference |
+//! | [`statements`] | Statements and function bodies |
+//! | [`package`] | The phases of a package's check, and its initialization |
+//! | [`late`] | What the compiler rejects after type checking |
 //!
-//! - An [`Outline`] is a package's parsed declarations. It does not change.
-//! - A [`Job`] is one thread's share of checking a package: its declarations, or some of its bodies.
-//! - A [`Checker`] reads one declaration or one body. The modules here each add the rules of one
-//!   part of the specification to it.
+//! A rule gets only the state that it needs:
+//!
+//! - A [`Reporter`] reads one file and reports errors in it. That is enough for a rule that evaluates no expression,
+//!   such as those for repeated names, unused imports and directives.
+//! - A [`Checker`] adds scopes and operands, for one declaration or one body. Its [`Role`] says which.
 //!
 //! A rule that fails reports why and returns [`Reported`], so that `?` adds no second message.
-//!
-//! A package that is only imported goes through the same rules without a job: one declaration at a
-//! time, when it is first needed, and without anything that could only find errors.
+
+/// Starts an error at a piece of syntax, to which notes and help can be added before it is reported.
+macro_rules! error {
+    ($cx:expr, $at:expr, $code:ident, $($message:tt)*) => {
+        $cx.error($at, $crate::Code::$code, message!($($message)*))
+    };
+}
 
 /// Reports an error at a piece of syntax.
 macro_rules! report {
@@ -19,97 +32,78 @@ macro_rules! report {
     };
 }
 
-mod assignment;
-mod builtins;
-mod builtins_unsafe;
-mod call;
-mod collect;
-mod composite;
-mod conversion;
-mod cycles;
 mod declarations;
-mod deferred;
-mod expr;
-mod index;
-mod infer;
-mod init_order;
-mod instantiate;
-mod instantiation_cycles;
-mod job;
+mod expressions;
+mod generics;
 mod late;
-mod lone_body;
-mod names;
-mod operand;
-mod operators;
-mod outline;
-mod phases;
-mod portable;
-mod range;
-mod recent;
+mod package;
 mod record;
 mod report;
-mod scope;
-mod selector;
-mod signature;
-mod stmt;
-mod switch;
-mod terminating;
-mod type_expr;
-mod untyped;
-mod validate;
+mod statements;
+mod types;
 
 use std::cell::RefCell;
+use std::ops::Deref;
 
-pub(crate) use collect::outline_on_demand;
-pub(crate) use declarations::{declare_in_order, declare_on_demand, define_on_demand};
 use gander_constant::Value;
+use gander_syntax::Span;
 use gander_syntax::ast::{ExprId, Ident};
-use gander_syntax::{Span, Tree};
-pub use job::Findings;
-pub(crate) use job::Job;
-pub use lone_body::{LoneBody, check_lone_body};
-pub(crate) use operand::Operand;
-pub(crate) use outline::Outline;
-pub use outline::ParsedFile;
-pub use phases::{Batch, Build, Depth, PackageCheck, Plan, Report, Sharing};
-pub use portable::Portable;
-pub(crate) use recent::RecentNames;
 use rustc_hash::FxHashMap;
 
-use crate::model::{Members, Model, PackageId, Place, Signature, TypeId};
-
-/// Proof that an error has been reported.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Reported;
+use self::declarations::order::Declarations;
+use self::declarations::scope::Scopes;
+use self::expressions::untyped::Unsettled;
+use self::late::demands::Demand;
+use self::package::job::{Body, Job};
+use self::package::outline::FileOutline;
+pub use self::package::{
+    Batch, Build, Depth, Findings, LoneBody, PackageCheck, Plan, Portable, Report, Sharing, check_lone_body,
+};
+use self::record::Recorder;
+use self::report::{Reported, Reporter};
+use crate::model::{Model, Signature, TypeId, WorldPackageId};
+use crate::operand::Operand;
 
 type Checked<T> = Result<T, Reported>;
 
+/// What a [`Checker`] is reading, and so where its findings go.
+#[derive(Clone, Copy)]
+enum Role<'a> {
+    /// A declaration of a package that is only imported, and known to be valid. Whatever could only find errors, such
+    /// as the arguments in `var V = f(1, 2)`, is skipped.
+    Imported,
+    /// A package-level declaration. Other declarations may be unfinished, so function bodies and some checks wait.
+    Declaration(&'a Declarations<'a>),
+    /// A function body. All package-level declarations are finished.
+    Body(&'a Job),
+}
+
 /// The state of checking one declaration or one body.
 struct Checker<'a> {
-    m: &'a Model<'a>,
-    /// Absent in a package that is only imported.
-    job: Option<&'a Job<'a>>,
-    package: PackageId,
-    members: &'a Members,
-    file: &'a outline::FileOutline,
-    /// The file's tree, or that of a body which was parsed by itself.
-    tree: &'a Tree,
+    reporter: Reporter<'a>,
+    role: Role<'a>,
     /// The package-level object whose initialization waits for what is referred to here.
     owner: Option<u32>,
-    recording: bool,
-    /// Whether an operand could have a type that is still being declared.
-    wary_of_cycles: bool,
-    /// A type that was found not to be such a one. The elements of a table ask about it again and again.
-    last_finite: TypeId,
-    scopes: scope::Scopes,
+    /// Present if the facts about this file are wanted.
+    recorder: Option<&'a RefCell<Recorder>>,
+    /// Whether an operand could have a type that is still being declared, as `T{}` has in
+    /// `type T [unsafe.Sizeof(T{})]byte`. In most bodies none can, which spares them the question.
+    may_meet_unfinished_type: bool,
+    /// The last type that was asked about and is finished. All elements of a table ask about the same one.
+    last_finished_type: TypeId,
+    scopes: Scopes,
     context: Context<'a>,
     /// Constants that do not fit in an operand.
     values: Vec<Value>,
-    untyped: FxHashMap<ExprId, untyped::Unsettled>,
+    untyped: FxHashMap<ExprId, Unsettled>,
     /// Bodies of function literals that wait for the end of a local type declaration.
-    waiting: Vec<job::Body>,
+    waiting: Vec<Body>,
     /// The operands that errors were reported at.
     blamed: RefCell<Vec<Operand>>,
+    /// What compiling the code so far would take, in the order in which it was checked.
+    demands: Vec<Demand>,
+    /// Whether each constant condition holds, and whether each constant case of a constant switch matches.
+    constant_conditions: FxHashMap<ExprId, bool>,
     depth: u32,
 }
 
@@ -118,16 +112,16 @@ struct Checker<'a> {
 struct Context<'a> {
     function: Option<&'a Signature>,
     iota: Option<i32>,
-    /// A constant that repeats an earlier expression gets the errors in that expression.
+    /// The `b` of `const (a = 1 / iota; b)`, while the expression that it repeats is checked. Errors are reported there.
     repeating: Option<Ident>,
     /// The variable or type that is being declared, which is blamed for a type that is too large.
     subject: Option<Span>,
     in_type_params: bool,
     in_local_type: bool,
-    /// Set by calls and receives, which keep `len` of an array from being constant.
+    /// Whether this is in the argument of `len` or `cap`.
+    in_length: bool,
+    /// Set by calls and receives: `len([1]int{f()})` is not constant.
     has_effect: bool,
-    /// Whether the compiler may drop the code at hand unseen, say after a constant condition.
-    prunable: bool,
     /// Calls of the built-in `panic`, in the order in which they end.
     panics: Vec<ExprId>,
     /// While recording: each label, and whether that is where it is declared.
@@ -135,41 +129,40 @@ struct Context<'a> {
 }
 
 impl<'a> Checker<'a> {
-    fn new(m: &'a Model<'a>, package: PackageId, file: &'a outline::FileOutline, owner: Option<u32>) -> Self {
-        let job = m.job.filter(|job| job.package == package);
+    fn new(m: &'a Model<'a>, package: WorldPackageId, file: &'a FileOutline, role: Role<'a>) -> Self {
+        let job = role.job();
         Checker {
-            m,
-            job,
-            package,
-            members: m.members(package),
-            file,
-            tree: &file.parsed.syntax.tree,
-            owner,
-            recording: job.is_some_and(|job| job.is_recording(file)),
-            wary_of_cycles: job.is_some_and(Job::is_wary_of_cycles),
-            last_finite: TypeId::INVALID,
-            scopes: scope::Scopes::default(),
+            reporter: Reporter::new(m, package, file, job.map(|job| &job.findings)),
+            role,
+            owner: None,
+            recorder: job.filter(|job| job.is_recording(file)).map(|job| &job.recorder),
+            may_meet_unfinished_type: match role {
+                Role::Imported => false,
+                Role::Declaration(_) => true,
+                Role::Body(job) => job.path.borrow().knows_infinite_types(),
+            },
+            last_finished_type: TypeId::INVALID,
+            scopes: Scopes::default(),
             context: Context::default(),
             values: Vec::new(),
             untyped: FxHashMap::default(),
             waiting: Vec::new(),
             blamed: RefCell::default(),
+            demands: Vec::new(),
+            constant_conditions: FxHashMap::default(),
             depth: 0,
         }
     }
 
-    fn place(&self, offset: u32) -> Place {
-        Place { file: self.file.id, offset }
+    /// Whether the code is known to be valid, so that only its types are wanted.
+    #[inline]
+    fn is_trusted(&self) -> bool {
+        matches!(self.role, Role::Imported)
     }
 
-    /// The minor number of the Go release whose rules hold for this file, where they differ.
-    fn release(&self) -> u32 {
-        self.file.parsed.options.release
-    }
-
-    /// The source of an expression.
-    fn text(&self, expr: ExprId) -> &'a [u8] {
-        &self.file.parsed.text[self.tree[expr].span.range()]
+    #[inline]
+    fn is_recording(&self) -> bool {
+        self.recorder.is_some()
     }
 
     /// Runs a rule for nested syntax, making sure of the stack now and then.
@@ -185,5 +178,25 @@ impl<'a> Checker<'a> {
     #[inline(never)]
     fn on_enough_stack<T>(&mut self, rule: impl FnOnce(&mut Self) -> T) -> T {
         crate::deeper(|| rule(self))
+    }
+}
+
+impl<'a> Role<'a> {
+    #[inline]
+    fn job(self) -> Option<&'a Job> {
+        match self {
+            Role::Imported => None,
+            Role::Declaration(declarations) => Some(&declarations.job),
+            Role::Body(job) => Some(job),
+        }
+    }
+}
+
+impl<'a> Deref for Checker<'a> {
+    type Target = Reporter<'a>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Reporter<'a> {
+        &self.reporter
     }
 }

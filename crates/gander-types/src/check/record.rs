@@ -9,14 +9,16 @@ use gander_syntax::ast::{Expr, ExprId, Ident};
 use gander_syntax::{Bodies, Span};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::operand::{Constant, Mode};
-use super::outline::{FileOutline, Import};
-use super::scope::{Local, LocalKind};
-use super::{Checker, Job, Operand};
+use crate::check::declarations::order::Declarations;
+use crate::check::declarations::scope::{Local, LocalKind};
+use crate::check::package::outline::{FileOutline, Import};
+use crate::check::{Checker, Operand};
 use crate::facts::{
-    self, Category, Entity, EntityKind, Equation, ExprFact, FileFacts, Instance, Selection, SelectionKind, Visible,
+    self, Category, Entity, EntityKind, Equation, ExprFact, FailedInference, FileFacts, Instance, Selection,
+    SelectionKind, Visible,
 };
 use crate::model::{Member, Model, Object, ObjectId, ObjectKind, TypeId};
+use crate::operand::{Constant, Mode};
 
 impl Model<'_> {
     /// A package-level or predeclared object, as facts describe it.
@@ -37,11 +39,16 @@ fn object_entity(id: ObjectId, object: &Object, ty: TypeId) -> Entity {
     Entity { kind, name: object.name, ty, package: id.package, place: object.place }
 }
 
-/// Records the definitions of the package-level objects, once all have their types.
-pub(super) fn record_objects(m: &Model, job: &Job) {
-    for (declaration, index) in job.outline.declarations.iter().zip(0..) {
-        if job.is_recording(&job.outline.files[declaration.file as usize]) {
-            let entity = m.entity(ObjectId { package: job.package, index });
+/// Records the imports, and the definitions of the package-level objects once all have their types.
+pub fn record_package_level(m: &Model, declarations: &Declarations) {
+    let Declarations { job, package, outline, .. } = declarations;
+    for file in outline.files.iter().filter(|file| job.is_recording(file)) {
+        let cx = declarations.checker(m, file);
+        file.imports.iter().for_each(|import| cx.record_import(import));
+    }
+    for (declaration, index) in outline.declarations.iter().zip(0..) {
+        if job.is_recording(&outline.files[declaration.file as usize]) {
+            let entity = m.entity(ObjectId { package: *package, index });
             job.recorder.borrow_mut().sink(declaration.file).define(entity);
         }
     }
@@ -49,7 +56,7 @@ pub(super) fn record_objects(m: &Model, job: &Job) {
 
 /// The facts of the files that one job records.
 #[derive(Default)]
-pub(super) struct Recorder {
+pub struct Recorder {
     /// For the files from the index `first` on.
     pub files: Vec<FileFacts>,
     first: u32,
@@ -165,11 +172,11 @@ impl Checker<'_> {
         #[cold]
         #[inline(never)]
         fn record(cx: &Checker, add: impl FnOnce(&mut Sink)) {
-            if let Some(job) = cx.job {
-                add(&mut job.recorder.borrow_mut().sink(cx.file.index));
+            if let Some(recorder) = cx.recorder {
+                add(&mut recorder.borrow_mut().sink(cx.file.index));
             }
         }
-        if self.recording {
+        if self.is_recording() {
             // A new closure, so that what `add` captures is put in memory only here.
             record(self, move |sink| add(sink));
         }
@@ -177,7 +184,7 @@ impl Checker<'_> {
 
     /// Records an expression with its final type.
     #[inline]
-    pub(super) fn record(&self, x: Operand) {
+    pub fn record(&self, x: Operand) {
         self.facts(move |sink| {
             let category = match x.mode {
                 Mode::Constant(constant) => {
@@ -199,22 +206,22 @@ impl Checker<'_> {
     }
 
     #[inline]
-    pub(super) fn record_definition(&self, entity: Entity) {
+    pub fn record_definition(&self, entity: Entity) {
         self.facts(move |sink| sink.define(entity));
     }
 
     /// Records what a name refers to, or the `f` of an `x.f`.
     #[inline]
-    pub(super) fn record_use(&self, expr: ExprId, entity: impl FnOnce() -> Entity) {
+    pub fn record_use(&self, expr: ExprId, entity: impl FnOnce() -> Entity) {
         self.facts(move |sink| sink.refer(self, expr, entity()));
     }
 
     #[inline]
-    pub(super) fn record_implicit(&self, span: Span, entity: impl FnOnce() -> Entity) {
+    pub fn record_implicit(&self, span: Span, entity: impl FnOnce() -> Entity) {
         self.facts(move |sink| sink.imply(span, entity()));
     }
 
-    pub(super) fn local_entity(&self, local: &Local) -> Entity {
+    pub fn local_entity(&self, local: &Local) -> Entity {
         let kind = match local.kind {
             LocalKind::Const(_) => EntityKind::Const,
             LocalKind::Type => EntityKind::Type,
@@ -224,7 +231,7 @@ impl Checker<'_> {
     }
 
     #[inline]
-    pub(super) fn record_local(&self, local: &Local) {
+    pub fn record_local(&self, local: &Local) {
         self.facts(move |sink| {
             sink.define(self.local_entity(local));
             if let LocalKind::Const(constant) = local.kind {
@@ -235,7 +242,7 @@ impl Checker<'_> {
     }
 
     #[inline]
-    pub(super) fn record_visible(&self, local: &Local, from: u32, block: Span) {
+    pub fn record_visible(&self, local: &Local, from: u32, block: Span) {
         self.facts(move |sink| {
             if from < block.end {
                 sink.show(self.local_entity(local), Span::new(from, block.end), block);
@@ -244,12 +251,12 @@ impl Checker<'_> {
     }
 
     #[inline]
-    pub(super) fn record_local_use(&self, expr: ExprId, index: usize) {
+    pub fn record_local_use(&self, expr: ExprId, index: usize) {
         self.record_use(expr, move || self.local_entity(&self.scopes.locals[index]));
     }
 
     #[inline]
-    pub(super) fn record_object_use(&self, expr: ExprId, id: ObjectId, object: &Object, ty: TypeId) {
+    pub fn record_object_use(&self, expr: ExprId, id: ObjectId, object: &Object, ty: TypeId) {
         self.record_use(expr, move || object_entity(id, object, ty));
     }
 
@@ -259,11 +266,11 @@ impl Checker<'_> {
     }
 
     #[inline]
-    pub(super) fn record_package_use(&self, expr: ExprId, import: &Import) {
+    pub fn record_package_use(&self, expr: ExprId, import: &Import) {
         self.record_use(expr, || self.import_entity(import));
     }
 
-    pub(super) fn record_import(&self, import: &Import) {
+    fn record_import(&self, import: &Import) {
         self.facts(move |sink| {
             let (entity, text) = (self.import_entity(import), &self.file.parsed.text);
             match text[import.span.start as usize] {
@@ -276,8 +283,8 @@ impl Checker<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn record_selection(&self, expr: ExprId, kind: SelectionKind, receiver: TypeId, member: Member) {
-        if self.recording {
+    pub fn record_selection(&self, expr: ExprId, kind: SelectionKind, receiver: TypeId, member: Member) {
+        if self.is_recording() {
             let Member { indirect, promoted, index, .. } = member;
             // A copy, so that the caller's need not be in memory.
             let member = &Member { ..member };
@@ -294,14 +301,18 @@ impl Checker<'_> {
 
     /// `expr` names the generic function or type, with or without type arguments.
     #[inline]
-    pub(super) fn record_instance(&self, expr: ExprId, args: &[TypeId], ty: TypeId, inference: Vec<Equation>) {
+    pub fn record_instance(&self, expr: ExprId, args: &[TypeId], ty: TypeId, inference: Vec<Equation>) {
         self.facts(move |sink| {
             let span = self.instantiated_name(expr);
             sink.facts.instances.insert(span.start, Instance { span, args: args.into(), ty, inference });
         });
     }
 
-    pub(super) fn instantiated_name(&self, expr: ExprId) -> Span {
+    pub fn record_failed_inference(&self, failure: FailedInference) {
+        self.facts(move |sink| _ = sink.facts.failed_inferences.insert(failure.span.start, failure));
+    }
+
+    pub fn instantiated_name(&self, expr: ExprId) -> Span {
         match self.tree[self.tree.unparen(expr)].kind {
             Expr::Index { base, .. } => self.instantiated_name(base),
             Expr::Selector { member, .. } => member.span(),
@@ -310,7 +321,7 @@ impl Checker<'_> {
     }
 
     /// Resolves the labels of a function, whose scope is all of its body.
-    pub(super) fn record_labels(&self, labels: &[(Ident, bool)]) {
+    pub fn record_labels(&self, labels: &[(Ident, bool)]) {
         let mut declared = FxHashMap::default();
         for (label, _) in labels.iter().filter(|(_, declares)| *declares) {
             let (package, place) = (self.package, self.place(label.start));

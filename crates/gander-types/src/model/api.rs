@@ -45,10 +45,7 @@ impl Model<'_> {
                 Type::Param(param) => pending.push(self.constraint(param)),
                 _ => {}
             }
-            self.get(ty).any_part(|part| {
-                pending.push(part);
-                false
-            });
+            self.get(ty).for_each_part(|part| pending.push(part));
         }
     }
 }

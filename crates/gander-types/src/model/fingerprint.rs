@@ -9,14 +9,14 @@ use gander_syntax::Symbol;
 use rustc_hash::FxHashMap;
 use twox_hash::XxHash3_128;
 
-use super::{Model, Named, ObjectId, ObjectKind, PackageId, Type, TypeId};
+use super::{Model, Named, ObjectId, ObjectKind, Type, TypeId, WorldPackageId};
 use crate::graph::Graph;
 
 /// Describes one object after another, down to the names of declared types.
 struct Describer<'a> {
     m: &'a Model<'a>,
-    package: PackageId,
-    foreign: &'a dyn Fn(PackageId, Symbol) -> u64,
+    package: WorldPackageId,
+    foreign: &'a dyn Fn(WorldPackageId, Symbol) -> u64,
     object: u32,
     bytes: Vec<u8>,
     /// Types inside the object at hand that are described already, numbered. One type can occur exponentially often.
@@ -28,7 +28,11 @@ struct Describer<'a> {
 impl Model<'_> {
     /// The fingerprints of a valid package's types and exported objects, by name. `foreign` gives
     /// those of the types that other packages declare.
-    pub fn fingerprints(&self, package: PackageId, foreign: &dyn Fn(PackageId, Symbol) -> u64) -> Vec<(Symbol, u64)> {
+    pub fn fingerprints(
+        &self,
+        package: WorldPackageId,
+        foreign: &dyn Fn(WorldPackageId, Symbol) -> u64,
+    ) -> Vec<(Symbol, u64)> {
         let members = self.members(package);
         let is_wanted = |&index: &u32| {
             let object = &members.objects[index as usize];
@@ -102,7 +106,7 @@ impl Describer<'_> {
         self.bytes.extend(text);
     }
 
-    fn name(&mut self, package: PackageId, name: Symbol) {
+    fn name(&mut self, package: WorldPackageId, name: Symbol) {
         self.text(self.m.package(package).info.path.as_bytes());
         self.text(name.as_str().as_bytes());
     }
@@ -125,10 +129,7 @@ impl Describer<'_> {
             }
         }
         self.outer_layer(ty, shape);
-        shape.any_part(|part| {
-            crate::deeper(|| self.ty(part));
-            false
-        });
+        shape.for_each_part(|part| crate::deeper(|| self.ty(part)));
         self.bytes.push(b'.');
     }
 

@@ -140,9 +140,9 @@ impl Model<'_> {
     pub(crate) fn with_fresh_type_params(&self, signature: &Signature, outer: Substitution) -> Signature {
         let copy = |&old: &TypeId| match self.as_param(old) {
             Some(param) => {
-                let stands_for = super::Slot::with(param.stands_for.get().unwrap_or(old));
                 let fresh = TypeParam::new(param.name, param.package, param.place, param.index as usize, None);
-                self.add_param(TypeParam { stands_for, ..fresh })
+                fresh.stands_for.get_or_init(|| param.stands_for.get().unwrap_or(old));
+                self.add_param(fresh)
             }
             None => old,
         };
@@ -150,14 +150,24 @@ impl Model<'_> {
         let (from, to) = ([&signature.type_params, outer.params].concat(), [&fresh, outer.args].concat());
         let renaming = Substitution::new(&from, &to);
         for (&old, new) in signature.type_params.iter().zip(fresh.iter().filter_map(|&new| self.as_param(new))) {
-            new.constraint.fill(self.substitute(self.constraint_of(old), renaming));
+            self.write(&new.constraint, self.substitute(self.constraint_of(old), renaming));
         }
         self.substitute_signature(signature, renaming).with_type_params(fresh)
     }
 
-    /// Calls `found` on each type parameter and defined type that occurs in the open parts of `ty`,
-    /// until it returns true.
-    pub(crate) fn any_open_name(&self, ty: TypeId, mut found: impl FnMut(TypeId) -> bool) -> bool {
+    /// Calls `found` on each type parameter and defined type that is written in the open parts of `ty`, until it
+    /// returns true.
+    pub(crate) fn any_open_name(&self, ty: TypeId, found: impl FnMut(TypeId) -> bool) -> bool {
+        self.search_open_names(ty, false, found)
+    }
+
+    /// Likewise, but an interface consists of its methods, wherever they come from. So if `type I[T any] interface{ M() }`,
+    /// there is no `T` in `interface{ I[T] }`.
+    pub(crate) fn any_name_in_structure(&self, ty: TypeId, found: impl FnMut(TypeId) -> bool) -> bool {
+        self.search_open_names(ty, true, found)
+    }
+
+    fn search_open_names(&self, ty: TypeId, by_methods: bool, mut found: impl FnMut(TypeId) -> bool) -> bool {
         let mut pending: SmallVec<[TypeId; 8]> = SmallVec::from_slice(&[ty]);
         let (mut steps, mut seen) = (0, FxHashSet::default());
         while let Some(next) = pending.pop() {
@@ -170,10 +180,12 @@ impl Model<'_> {
                 return true;
             }
             let first = pending.len();
-            self.get(next).any_part(|part| {
-                pending.push(part);
-                false
-            });
+            match self.get(next) {
+                Type::Interface(interface) if by_methods && !interface.embedded.is_empty() => {
+                    pending.extend(self.type_set(next).methods.iter().map(|method| method.ty));
+                }
+                shape => shape.for_each_part(|part| pending.push(part)),
+            }
             pending[first..].reverse();
         }
         false

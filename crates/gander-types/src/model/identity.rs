@@ -41,7 +41,7 @@ pub(super) trait Comparison {
     }
 
     fn signatures(&mut self, x: &Signature, y: &Signature) -> bool {
-        // What the parameters reveal to inference shows in its message, even if the results differ.
+        // Parameters come first: what inference learns from them shows in its message, even if the results then differ.
         let mut agree =
             |x: &[Var], y: &[Var]| x.len() == y.len() && x.iter().zip(y).all(|(v, w)| self.parts(v.ty, w.ty));
         x.variadic == y.variadic && agree(x.params(), y.params()) && agree(x.results(), y.results())
@@ -165,10 +165,7 @@ impl Model<'_> {
             Type::Param(_) => ty.hash(state),
             _ => {}
         }
-        shape.any_part(|part| {
-            self.hash_type(part, budget, state);
-            false
-        });
+        shape.for_each_part(|part| self.hash_type(part, budget, state));
     }
 }
 

@@ -19,8 +19,8 @@ impl Model<'_> {
         if self.memo.borrow().implemented.get((v, t)).is_some() {
             return Ok(());
         }
-        let (result, certain) = self.certainly(|| self.strictly_implements(v, t, constraint));
-        if certain && result.is_ok() && self.type_set(t).is_basic() {
+        let (result, reusable) = self.run_for_memo(|| self.strictly_implements(v, t, constraint));
+        if reusable && result.is_ok() && self.type_set(t).is_basic() {
             self.memo.borrow_mut().implemented.insert((v, t), ());
         }
         result

@@ -6,14 +6,14 @@ use gander_syntax::Symbol;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::{Model, Named, ObjectId, ObjectKind, PackageId, Place, Substitution, Type, TypeId};
+use super::{Model, Named, ObjectId, ObjectKind, Place, Substitution, Type, TypeId, WorldPackageId};
 
 /// A field or method, as seen from the type in which the search began.
 #[derive(Clone, Copy, Debug)]
 pub struct Member {
     pub kind: MemberKind,
     pub name: Symbol,
-    pub package: PackageId,
+    pub package: WorldPackageId,
     pub place: Place,
     pub ty: TypeId,
     /// Among the fields or methods of the type that declares it.
@@ -47,7 +47,7 @@ pub enum Missing {
 #[derive(Clone, Copy)]
 enum Wanted {
     /// The name as code in this package means it.
-    Exactly(PackageId, Symbol),
+    Exactly(WorldPackageId, Symbol),
     /// Any name that differs at most in case, in any package.
     Like(Symbol),
 }
@@ -76,9 +76,9 @@ pub(crate) fn equal_ignoring_case(a: Symbol, b: Symbol) -> bool {
 impl<'w> Model<'w> {
     /// Resolves `x.name` in package `from`, for an `x` of type `ty`.
     #[inline(always)]
-    pub fn lookup(&self, ty: TypeId, addressable: bool, from: PackageId, name: Symbol) -> Result<Member, Missing> {
+    pub fn lookup(&self, ty: TypeId, addressable: bool, from: WorldPackageId, name: Symbol) -> Result<Member, Missing> {
         // An exported name means the same everywhere.
-        let from = if name.is_exported() { PackageId::UNIVERSE } else { from };
+        let from = if name.is_exported() { WorldPackageId::UNIVERSE } else { from };
         let known = self.memo.borrow().members.get((ty, from, name));
         let member = match known {
             Some(member) => member,
@@ -88,9 +88,9 @@ impl<'w> Model<'w> {
     }
 
     #[inline(never)]
-    fn lookup_and_remember(&self, ty: TypeId, from: PackageId, name: Symbol) -> Result<Member, Missing> {
-        let (found, certain) = self.certainly(|| self.search(ty, Wanted::Exactly(from, name), None));
-        if certain {
+    fn lookup_and_remember(&self, ty: TypeId, from: WorldPackageId, name: Symbol) -> Result<Member, Missing> {
+        let (found, reusable) = self.run_for_memo(|| self.search(ty, Wanted::Exactly(from, name), None));
+        if reusable {
             self.memo.borrow_mut().members.insert((ty, from, name), found?);
         }
         found
@@ -263,10 +263,10 @@ impl<'w> Model<'w> {
     }
 
     /// The names of the fields and methods of `ty` and of what it embeds, hidden and ambiguous ones too.
-    pub(crate) fn member_names(&self, ty: TypeId) -> Vec<(PackageId, Symbol)> {
+    pub(crate) fn member_names(&self, ty: TypeId) -> Vec<(WorldPackageId, Symbol)> {
         let root = Embedded { ty: self.pointee(ty).unwrap_or(ty), via: None, indirect: false, repeated: false };
         let (mut reached, mut seen) = (SmallVec::from_slice(&[root]), FxHashMap::default());
-        let mut names: Vec<(PackageId, Symbol)> = Vec::new();
+        let mut names: Vec<(WorldPackageId, Symbol)> = Vec::new();
         let mut at = 0;
         while let Some(&Embedded { ty, .. }) = reached.get(at) {
             if let Some(base) = self.named(self.unalias(ty)).and_then(|named| named.object) {

@@ -7,12 +7,11 @@ use gander_syntax::Symbol;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use thread_local::ThreadLocal;
 
-use super::{Basis, Layout, Member, PackageId, TypeId, Unsized};
-use crate::check::RecentNames;
+use super::{Basis, Layout, Member, RecentNames, TypeId, Unsized, WorldPackageId};
 
 #[derive(Default)]
 pub(super) struct Memo {
-    pub members: Cache<(TypeId, PackageId, Symbol), Member>,
+    pub members: Cache<(TypeId, WorldPackageId, Symbol), Member>,
     /// Types, and interfaces whose methods they have.
     pub implemented: Cache<(TypeId, TypeId), ()>,
     /// Structs that are comparable.

@@ -15,6 +15,7 @@ mod memo;
 mod package;
 mod platform;
 mod predicates;
+mod recent;
 mod relations;
 mod sizes;
 mod spelling;
@@ -32,43 +33,50 @@ pub(crate) use generic::Substitution;
 pub(crate) use identity::TypeMap;
 pub(crate) use lookup::equal_ignoring_case;
 pub use lookup::{Member, MemberKind, Missing};
-pub use package::{
-    FileId, Imported, Loader, Members, Object, ObjectId, ObjectKind, Package, PackageId, PackageInfo, Place,
-};
+pub use package::{FileId, Members, Object, ObjectId, ObjectKind, Package, PackageInfo, Place, WorldPackageId};
 use platform::Basis;
+pub(crate) use platform::Slot;
+pub(crate) use recent::{Recent, RecentNames, Within};
 pub(crate) use relations::Mismatch;
-use rustc_hash::{FxHashMap, FxHashSet};
-pub use sizes::{Layout, Target, Unsized};
+use rustc_hash::FxHashSet;
+pub(crate) use sizes::SizeLimit;
+pub use sizes::{Architecture, Layout, Unsized};
 pub use spelling::Speller;
 pub use type_set::TypeSet;
 pub(crate) use type_set::{MAX_TERMS, SetFault};
+pub(crate) use types::Vars;
 pub use types::{Field, Interface, Method, Named, Signature, Struct, Term, Type, TypeId, TypeParam, Var};
-pub(crate) use types::{Slot, Vars};
-pub(crate) use unify::{Strictness, Unifier};
+pub(crate) use unify::{Conflict, Strictness, Unifier};
 pub use universe::Builtin;
 pub use world::World;
 
-use crate::check::{self, Job};
+/// Gives the declarations of one package their meaning. This is all that the model knows of the rules.
+pub(crate) trait Resolver {
+    /// Fills in the type of an object. Where the object's own declaration has led back to it, that cannot be done yet,
+    /// and the result is what the language lets that declaration see of it, if anything.
+    fn declare(&self, m: &Model, id: ObjectId) -> Option<TypeId>;
+
+    /// Fills in the right-hand side and the constraints of a declared type.
+    fn define(&self, m: &Model, id: ObjectId);
+}
 
 /// One thread's view of a [`World`].
 pub struct Model<'w> {
     world: &'w World,
-    /// The package that this thread is checking, if any.
-    pub(crate) job: Option<&'w Job<'w>>,
+    /// The package whose declarations this thread is resolving in the compiler's order, if any.
+    declaring: Option<(WorldPackageId, &'w dyn Resolver)>,
     memo: RefCell<memo::Memo>,
-    pub(crate) recent: check::RecentNames,
-    /// Declarations and type sets that are being worked out; meeting one again is a cycle.
+    pub(crate) recent: RecentNames,
+    /// What this thread is in the middle of working out; meeting one of these again is a cycle.
     underway: RefCell<FxHashSet<Task>>,
-    /// What is known of generic functions whose signatures are being resolved: their type parameters.
-    pub(crate) provisional: RefCell<FxHashMap<ObjectId, TypeId>>,
-    /// Counts answers given about unfinished types. Nothing that rests on one may be remembered.
-    guesses: Cell<u32>,
+    /// Counts the answers given about declarations that are still being resolved.
+    unfinished_answers: Cell<u32>,
     /// Whether the work at hand has had an answer that could be different on another platform.
     specific: Cell<bool>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Task {
+pub(crate) enum Task {
     Declare(ObjectId),
     Define(ObjectId),
     Underlying(TypeId),
@@ -81,19 +89,19 @@ impl<'w> Model<'w> {
         let (memo, recent) = world.memos.take();
         Model {
             world,
-            job: None,
+            declaring: None,
             memo: RefCell::new(memo),
             recent,
             underway: RefCell::default(),
-            provisional: RefCell::default(),
-            guesses: Cell::new(0),
+            unfinished_answers: Cell::new(0),
             specific: Cell::new(false),
         }
     }
 
-    pub(crate) fn for_job(world: &'w World, job: &'w Job<'w>) -> Self {
+    /// For a thread that will meet many names.
+    pub(crate) fn for_checking(world: &'w World, declaring: Option<(WorldPackageId, &'w dyn Resolver)>) -> Self {
         let mut model = Model::new(world);
-        model.job = Some(job);
+        model.declaring = declaring;
         model.recent.open();
         model
     }
@@ -110,38 +118,31 @@ impl<'w> Model<'w> {
     }
 
     fn declare(&self, id: ObjectId) -> TypeId {
-        if self.is_checking(id.package) {
-            check::declare_in_order(self, id, false);
-        } else {
-            self.once(Task::Declare(id), || check::declare_on_demand(self, id));
-        }
-        let object = self.world.object(id);
-        self.read(&object.ty).unwrap_or_else(|| {
-            self.guess();
-            let unknown = if object.kind.is_function() { TypeId::EMPTY_FUNC } else { TypeId::INVALID };
-            self.provisional.borrow().get(&id).copied().unwrap_or(unknown)
-        })
+        let so_far = self.resolver(id.package).and_then(|resolver| resolver.declare(self, id));
+        self.read_finished(&self.world.object(id).ty).or(so_far).unwrap_or(TypeId::INVALID)
     }
 
     /// Reads a slot of a type's declaration: its right-hand side or a constraint.
     fn defined(&self, slot: &Slot, owner: Option<ObjectId>) -> Option<TypeId> {
         self.read(slot).or_else(|| {
-            if let Some(owner) = owner.filter(|owner| !self.is_checking(owner.package)) {
-                self.once(Task::Define(owner), || check::define_on_demand(self, owner));
+            if let Some(owner) = owner
+                && let Some(resolver) = self.resolver(owner.package)
+            {
+                resolver.define(self, owner);
             }
-            self.read(slot).or_else(|| {
-                self.guess();
-                None
-            })
+            self.read_finished(slot)
         })
     }
 
-    fn is_checking(&self, package: PackageId) -> bool {
-        self.job.is_some_and(|job| job.package == package)
+    fn resolver(&self, package: WorldPackageId) -> Option<&'w dyn Resolver> {
+        match self.declaring {
+            Some((declared, resolver)) if declared == package => Some(resolver),
+            _ => Some(self.world.members(package).resolver.as_deref()?),
+        }
     }
 
     /// Runs `work` unless `task` is already under way on this thread.
-    fn once<T>(&self, task: Task, work: impl FnOnce() -> T) -> Option<T> {
+    pub(crate) fn once<T>(&self, task: Task, work: impl FnOnce() -> T) -> Option<T> {
         if !self.underway.borrow_mut().insert(task) {
             return None;
         }
@@ -150,12 +151,15 @@ impl<'w> Model<'w> {
         Some(result)
     }
 
-    fn guess(&self) {
-        self.guesses.set(self.guesses.get().wrapping_add(1));
+    /// Reads a slot that is empty only if its declaration is still being resolved.
+    fn read_finished(&self, slot: &Slot) -> Option<TypeId> {
+        let ty = self.read(slot);
+        self.unfinished_answers.update(|count| count.wrapping_add(u32::from(ty.is_none())));
+        ty
     }
 
-    /// Runs `work`, and says whether its result is final, and the same on every platform.
-    fn certainly<T>(&self, work: impl FnOnce() -> T) -> (T, bool) {
+    /// Runs `work`, and says whether its result can be reused: whether it is final, and the same on every platform.
+    fn run_for_memo<T>(&self, work: impl FnOnce() -> T) -> (T, bool) {
         let (result, basis) = self.basis_of(work);
         (result, basis == Basis::Portable)
     }
@@ -167,12 +171,15 @@ impl<'w> Model<'w> {
         if let Some(known) = self.read(&named.rhs) {
             return Some(known);
         }
-        let (generic, specific) = self.apart(false, || self.right_side(self.named(origin)?));
-        let expanded = match named.params.len() == named.args.len() {
-            true => self.substitute(generic?, Substitution::new(&named.params, &named.args)),
-            false => generic.and(Some(TypeId::INVALID))?,
-        };
-        named.rhs.fill_marked(expanded, specific);
+        // The slot is marked only if the generic type's is, whatever else the work at hand has met.
+        self.with_own_flag(false, || {
+            let generic = self.right_side(self.named(origin)?)?;
+            let expanded = match named.params.len() == named.args.len() {
+                true => self.substitute(generic, Substitution::new(&named.params, &named.args)),
+                false => TypeId::INVALID,
+            };
+            Some(self.write(&named.rhs, expanded))
+        });
         self.read(&named.rhs)
     }
 
@@ -188,7 +195,7 @@ impl<'w> Model<'w> {
     #[inline]
     pub fn unalias(&self, ty: TypeId) -> TypeId {
         match self.get(ty) {
-            Type::Alias(alias) => alias.actual.get_unmarked().unwrap_or_else(|| self.resolve_alias(ty, alias)),
+            Type::Alias(alias) => alias.actual.portable().unwrap_or_else(|| self.resolve_alias(ty, alias)),
             _ => ty,
         }
     }
@@ -209,7 +216,7 @@ impl<'w> Model<'w> {
         let entry = self.world.entry(ty);
         match &entry.ty {
             Type::Named(named) | Type::Alias(named) => {
-                entry.under.get_unmarked().unwrap_or_else(|| self.resolve_under(ty, named, &entry.under))
+                entry.under.portable().unwrap_or_else(|| self.resolve_under(ty, named, &entry.under))
             }
             _ => ty,
         }
@@ -222,7 +229,7 @@ impl<'w> Model<'w> {
 
     /// Takes one step along a chain of type declarations, leaving the rest to `next`.
     fn follow(&self, ty: TypeId, named: &Named, slot: &Slot, next: impl FnOnce(TypeId) -> TypeId) -> TypeId {
-        // Keyed by the generic type: its instances could go on differing for ever.
+        // Keyed by the generic type, because in `type T[P any] T[[]P]` no instance is ever met twice.
         let task = || Task::Underlying(named.origin.filter(|_| !self.is_alias(ty)).unwrap_or(ty));
         let end = |rhs| if self.named(rhs).is_none() { Some(rhs) } else { self.once(task(), || next(rhs)) };
         self.read_or_find(slot, || self.right_side(named).and_then(end).unwrap_or(TypeId::INVALID))

@@ -1,6 +1,5 @@
 //! Packages and the objects that they declare.
 
-use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
@@ -8,36 +7,9 @@ use gander_constant::Value;
 use gander_syntax::Symbol;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Builtin, Slot, TypeId};
-use crate::check::{Outline, ParsedFile};
-
-/// Supplies packages to a [`World`](super::World). It knows each by a key of its own choosing.
-///
-/// Calls come from any thread, some while other threads wait for the same package. An
-/// implementation must therefore not take up other queued work inside one.
-pub trait Loader: Send + Sync {
-    /// Called for every package that is imported, so it should be cheap.
-    fn describe(&self, key: u32) -> PackageInfo;
-    /// The files of a package that was not checked, once a name in it is needed.
-    fn files(&self, key: u32) -> Vec<Arc<ParsedFile>>;
-    /// What an import declaration in package `key` refers to.
-    fn import(&self, key: u32, path: &str) -> Imported;
-    /// All packages that `key` imports.
-    fn imports(&self, key: u32) -> Vec<u32>;
-    /// How many different files these `//go:embed` patterns of package `key` match.
-    fn embedded_files(&self, key: u32, patterns: &[String]) -> usize;
-    /// If several platforms are checked together: the files that package `key` has on some, but not on all.
-    fn specific_files(&self, _key: u32) -> Option<Arc<FxHashSet<Arc<Path>>>> {
-        None
-    }
-}
-
-pub enum Imported {
-    Package(u32),
-    Unsafe,
-    /// The loader reports why.
-    Failed,
-}
+use super::{Builtin, Resolver, Slot, TypeId};
+use crate::ParsedFile;
+use crate::near_names::NearNames;
 
 #[derive(Clone, Debug)]
 pub struct PackageInfo {
@@ -45,13 +17,14 @@ pub struct PackageInfo {
     pub name: Symbol,
 }
 
+/// A package of one [`World`](super::World). The loader has keys of its own for them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct PackageId(pub(super) u32);
+pub struct WorldPackageId(pub(super) u32);
 
-impl PackageId {
+impl WorldPackageId {
     /// Holds the predeclared names.
-    pub const UNIVERSE: PackageId = PackageId(0);
-    pub const UNSAFE: PackageId = PackageId(1);
+    pub const UNIVERSE: WorldPackageId = WorldPackageId(0);
+    pub const UNSAFE: WorldPackageId = WorldPackageId(1);
 
     pub(crate) fn index(self) -> u32 {
         self.0
@@ -107,10 +80,17 @@ pub struct Members {
     pub(crate) partial: bool,
     /// Whether it has other files on some of the platforms that are checked together.
     pub(crate) varies: bool,
-    /// Whether it may give a predeclared name another meaning on only some of those platforms.
+    /// Whether it may give a predeclared name another meaning on only some of those platforms, as with
+    /// `type any = string` in `a_windows.go`.
     pub hides_unevenly: bool,
-    /// Kept for a package that is resolved on demand.
-    pub(crate) outline: Option<Outline>,
+    /// Whether it imports the marker of types that Go cannot allocate, as all cgo packages do.
+    pub(crate) may_have_incomplete_types: bool,
+    /// Built on the first misspelt name.
+    pub(crate) near_names: OnceLock<NearNames>,
+    /// Its files, if the package is only imported.
+    pub(crate) kept_files: Vec<(FileId, Arc<ParsedFile>)>,
+    /// Present if the package is only imported, so that its declarations are resolved on demand.
+    pub(crate) resolver: Option<Box<dyn Resolver + Send + Sync>>,
 }
 
 impl Members {
@@ -128,7 +108,7 @@ impl Members {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ObjectId {
-    pub package: PackageId,
+    pub package: WorldPackageId,
     /// Into the package's [`Members::objects`].
     pub index: u32,
 }
@@ -141,8 +121,9 @@ pub struct Object {
     pub kind: ObjectKind,
     pub(crate) ty: Slot,
     pub(crate) value: OnceLock<Value>,
-    /// Set on a constant that refers to no variable or function, and so has no part in initialization.
-    pub(crate) inert: AtomicBool,
+    /// Set on a constant that refers to no variable or function, and so cannot be in an initialization cycle.
+    /// Nearly all are such, but not `const n = len(array)`.
+    pub(crate) is_self_contained: AtomicBool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -168,11 +149,18 @@ impl ObjectKind {
 
 impl Object {
     pub(crate) fn new(name: Symbol, place: Place, kind: ObjectKind) -> Self {
-        Object { name, place, kind, ty: Slot::default(), value: OnceLock::new(), inert: AtomicBool::new(false) }
+        Object {
+            name,
+            place,
+            kind,
+            ty: Slot::default(),
+            value: OnceLock::new(),
+            is_self_contained: AtomicBool::new(false),
+        }
     }
 
     pub(super) fn predeclared(name: &str, kind: ObjectKind, ty: TypeId) -> Self {
-        Object { ty: Slot::with(ty), ..Object::new(Symbol::intern(name), Place::NOWHERE, kind) }
+        Object { ty: Slot::predeclared(ty), ..Object::new(Symbol::intern(name), Place::NOWHERE, kind) }
     }
 
     /// A constant's value, once [`Model::object_type`](super::Model::object_type) has resolved it.

@@ -1,22 +1,70 @@
 //! Which answers could be different on another platform.
 //!
 //! An answer is *specific* if it rests on the size of a word, or on a file that only some of the platforms have. A
-//! [`Model`] raises a flag when it gives such an answer. A [`Slot`] that is filled under the flag is marked, and
-//! raises it for whoever reads that slot. Naming a type is not looking into it: `*os.File` is the same everywhere,
-//! and its fields are not.
+//! [`Model`] raises a flag when it gives such an answer, and code that was checked without the flag is not checked again
+//! for other platforms. So a specific answer that raised no flag would hide their errors. Rules cannot make that mistake,
+//! because both sources of such answers are private:
+//!
+//! - The architecture is known only to `sizes.rs`, whose methods raise the flag.
+//! - The type of a declaration is in a [`Slot`]. One that was filled under the flag is marked, and only [`Model::read`],
+//!   which then raises the flag, can see what it holds.
+//!
+//! Naming a type is not looking into it: `var f *os.File` is the same everywhere, and `f.Fd()` may not be.
 
-use super::{Basic, Model, Slot, TypeId};
+use std::num::NonZeroU32;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use super::{Model, TypeId};
 
 /// What an answer rests on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Basis {
     Portable,
     Specific,
-    /// A type that is unfinished.
-    Guess,
+    /// A declaration that is still being resolved. Such an answer must not be remembered.
+    Unfinished,
+}
+
+/// A type that is found later. If threads race to find it, the first one's answer counts.
+#[derive(Debug, Default)]
+pub(crate) struct Slot(AtomicU32);
+
+/// The bit of a slot that says that its type is specific.
+pub(super) const MARK: u32 = 1 << 31;
+
+impl Slot {
+    pub(super) fn predeclared(ty: TypeId) -> Slot {
+        Slot(AtomicU32::new(ty.0.get()))
+    }
+
+    /// Its type, if it has one that is the same on every platform.
+    #[inline(always)]
+    pub fn portable(&self) -> Option<TypeId> {
+        NonZeroU32::new(self.0.load(Ordering::Acquire)).filter(|bits| bits.get() < MARK).map(TypeId)
+    }
+
+    #[inline]
+    pub fn is_filled(&self) -> bool {
+        self.0.load(Ordering::Acquire) != 0
+    }
+
+    /// Cuts an invalid cycle of declarations.
+    pub fn invalidate(&self) {
+        self.0.store(TypeId::INVALID.0.get(), Ordering::Release);
+    }
+
+    /// Stores `ty` if the slot is empty, and returns what it holds then. The mark is set even if it was full.
+    fn fill(&self, ty: TypeId, marked: bool) -> TypeId {
+        let mark = if marked { MARK } else { 0 };
+        match self.0.compare_exchange(0, ty.0.get() | mark, Ordering::AcqRel, Ordering::Acquire) {
+            Ok(_) => ty,
+            Err(_) => NonZeroU32::new(self.0.fetch_or(mark, Ordering::AcqRel) & !MARK).map_or(ty, TypeId),
+        }
+    }
 }
 
 impl Model<'_> {
+    /// Raises the flag.
     pub(crate) fn note_specific(&self) {
         self.specific.set(true);
     }
@@ -26,22 +74,22 @@ impl Model<'_> {
         self.specific.get()
     }
 
-    /// Runs `work` under a flag of its own, which starts as `specific`. Returns how that ended.
-    pub(crate) fn apart<T>(&self, specific: bool, work: impl FnOnce() -> T) -> (T, bool) {
+    /// Runs `work` under a flag of its own, which starts as `specific`. Also returns how that flag ended.
+    pub(crate) fn with_own_flag<T>(&self, specific: bool, work: impl FnOnce() -> T) -> (T, bool) {
         let outer = self.specific.replace(specific);
         (work(), self.specific.replace(outer))
     }
 
-    /// Runs `work` as a part of the work at hand.
+    /// Runs `work` as a part of the work at hand, and says what its answer rests on.
     pub(super) fn basis_of<T>(&self, work: impl FnOnce() -> T) -> (T, Basis) {
-        let guesses = self.guesses.get();
-        let (result, specific) = self.apart(false, work);
+        let unfinished = self.unfinished_answers.get();
+        let (result, specific) = self.with_own_flag(false, work);
         let basis = if specific { Basis::Specific } else { Basis::Portable };
         self.recall(basis);
-        (result, if self.guesses.get() == guesses { basis } else { Basis::Guess })
+        (result, if self.unfinished_answers.get() == unfinished { basis } else { Basis::Unfinished })
     }
 
-    /// Takes note of what a remembered answer rests on.
+    /// Raises the flag if a remembered answer was specific.
     #[inline]
     pub(super) fn recall(&self, basis: Basis) {
         if basis == Basis::Specific {
@@ -51,39 +99,26 @@ impl Model<'_> {
 
     #[inline(always)]
     pub(crate) fn read(&self, slot: &Slot) -> Option<TypeId> {
-        slot.get_unmarked().or_else(|| self.read_marked(slot))
+        slot.portable().or_else(|| self.read_marked(slot))
     }
 
     #[cold]
     fn read_marked(&self, slot: &Slot) -> Option<TypeId> {
-        let ty = slot.get()?;
-        self.specific.update(|specific| specific || slot.is_marked());
-        Some(ty)
+        let bits = slot.0.load(Ordering::Acquire);
+        self.specific.update(|specific| specific || bits & MARK != 0);
+        NonZeroU32::new(bits & !MARK).map(TypeId)
     }
 
     /// Fills a slot with the outcome of the work at hand.
     pub(crate) fn write(&self, slot: &Slot, ty: TypeId) -> TypeId {
-        slot.fill_marked(ty, self.is_specific())
+        slot.fill(ty, self.is_specific())
     }
 
-    /// An empty slot is filled with what `find` gives, unless that rests on a guess.
+    /// An empty slot is filled with what `find` gives, unless that rests on something unfinished.
     pub(super) fn read_or_find(&self, slot: &Slot, find: impl FnOnce() -> TypeId) -> TypeId {
         self.read(slot).unwrap_or_else(|| match self.basis_of(find) {
-            (ty, Basis::Guess) => ty,
-            (ty, basis) => slot.fill_marked(ty, basis == Basis::Specific),
+            (ty, Basis::Unfinished) => ty,
+            (ty, basis) => slot.fill(ty, basis == Basis::Specific),
         })
-    }
-
-    /// The width of an integer type.
-    pub(crate) fn bits(&self, basic: Basic) -> u32 {
-        self.note_width_of(basic.id());
-        self.target.bits(basic)
-    }
-
-    #[inline]
-    pub(super) fn note_width_of(&self, under: TypeId) {
-        if matches!(under, TypeId::INT | TypeId::UINT | TypeId::UINTPTR) {
-            self.note_specific();
-        }
     }
 }

@@ -251,8 +251,8 @@ impl<'w> Model<'w> {
         if self.memo.borrow().comparable.get(ty).is_some() {
             return true;
         }
-        let (comparable, certain) = self.certainly(search);
-        if comparable && certain {
+        let (comparable, reusable) = self.run_for_memo(search);
+        if comparable && reusable {
             self.memo.borrow_mut().comparable.insert(ty, ());
         }
         comparable
@@ -287,11 +287,11 @@ impl<'w> Model<'w> {
         }
     }
 
-    /// Whether `ty` is an instance of a type that was found to contain itself. Such instances can
-    /// go on producing new ones.
+    /// Whether `ty` is an instance of a generic type that has been reported for containing itself. Looking into
+    /// `type T[P any] struct{ f T[[]P] }` would meet new instances for ever.
     pub(super) fn is_endless(&self, ty: TypeId) -> bool {
         let origin = self.origin(ty).and_then(|origin| self.named(origin));
-        origin.is_some_and(|origin| origin.rhs.get() == Some(TypeId::INVALID))
+        origin.is_some_and(|origin| self.read(&origin.rhs) == Some(TypeId::INVALID))
     }
 
     /// Why values of type `ty` cannot be compared.

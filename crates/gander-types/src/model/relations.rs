@@ -163,16 +163,6 @@ impl Model<'_> {
         }
     }
 
-    /// Whether `ty` is an integer type that has the value `n`.
-    #[inline(always)]
-    pub(crate) fn holds_integer(&self, ty: TypeId, n: i64) -> bool {
-        let under = self.under(ty);
-        if i32::try_from(n).is_err() {
-            self.note_width_of(under);
-        }
-        self.integer_ranges.get(under.index()).is_some_and(|&(least, most)| least <= n && n <= most)
-    }
-
     /// Whether a value of type `v` that is not constant can be converted to `t`.
     pub fn is_convertible(&self, v: TypeId, t: TypeId) -> bool {
         self.check_convertible(v, None, t, self.release).is_ok()

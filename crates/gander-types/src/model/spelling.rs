@@ -5,7 +5,7 @@ use std::fmt::Write;
 use gander_syntax::ast::ChanDir;
 use gander_syntax::{Symbol, quote};
 
-use super::{Interface, Model, Named, PackageId, Signature, Struct, Term, Type, TypeId, TypeParam, Var};
+use super::{Interface, Model, Named, Signature, Struct, Term, Type, TypeId, TypeParam, Var, WorldPackageId};
 use crate::Text;
 
 /// A type that doubles at each level has no spelling worth reading; it is cut off after this many bytes.
@@ -15,7 +15,7 @@ const MAX_SPELLING: usize = 1 << 18;
 pub struct Speller<'m> {
     model: &'m Model<'m>,
     /// The package whose reader is addressed. Without one, packages go by their full paths.
-    pub(crate) viewer: Option<PackageId>,
+    pub(crate) viewer: Option<WorldPackageId>,
     /// Whether to write as the compiler's messages do, and not as go/types does.
     pub(crate) for_compiler: bool,
     pub(crate) param_names: bool,
@@ -26,7 +26,7 @@ pub struct Speller<'m> {
 }
 
 impl<'m> Speller<'m> {
-    pub fn new(model: &'m Model<'m>, viewer: Option<PackageId>) -> Self {
+    pub fn new(model: &'m Model<'m>, viewer: Option<WorldPackageId>) -> Self {
         let text = Text::default();
         Speller {
             model,
@@ -202,7 +202,7 @@ impl<'m> Speller<'m> {
             this.list(group, ", ", |this, &param| this.part(param));
             match m.constraint_of(group[0]) {
                 // It is still being resolved, so no earlier error is to blame.
-                TypeId::INVALID if m.as_param(group[0]).is_some_and(|param| param.constraint.get().is_none()) => {
+                TypeId::INVALID if m.as_param(group[0]).is_some_and(|param| !param.constraint.is_filled()) => {
                     this.word(" invalid type")
                 }
                 constraint => this.prefixed(" ", constraint),
@@ -221,10 +221,12 @@ impl<'m> Speller<'m> {
         self.word("]");
     }
 
-    pub(crate) fn qualified(&mut self, package: PackageId, name: Symbol) {
+    pub(crate) fn qualified(&mut self, package: WorldPackageId, name: Symbol) {
         let package_name = self.model.package(package).info.name;
         _ = match self.viewer {
-            _ if package == PackageId::UNIVERSE || self.viewer == Some(package) => write!(self.text.words, "{name}"),
+            _ if package == WorldPackageId::UNIVERSE || self.viewer == Some(package) => {
+                write!(self.text.words, "{name}")
+            }
             None => write!(self.text.words, "{}.{name}", self.path(package)),
             Some(viewer) if self.model.is_shared_name(viewer, package_name) => {
                 write!(self.text.words, "{}.{name}", quote(self.path(package).as_bytes()))
@@ -234,7 +236,7 @@ impl<'m> Speller<'m> {
     }
 
     /// The compiler knows every command as `main`.
-    fn path(&self, package: PackageId) -> &'m str {
+    fn path(&self, package: WorldPackageId) -> &'m str {
         let info = &self.model.package(package).info;
         if self.for_compiler && info.name == Symbol::MAIN { "main" } else { &info.path }
     }
@@ -242,7 +244,7 @@ impl<'m> Speller<'m> {
     /// A type parameter that hides a predeclared name says so.
     fn param(&mut self, param: &TypeParam) {
         self.word(param.name.as_str());
-        if self.model.members(PackageId::UNIVERSE).find(param.name).is_none() {
+        if self.model.members(WorldPackageId::UNIVERSE).find(param.name).is_none() {
             return;
         }
         if !self.for_compiler {

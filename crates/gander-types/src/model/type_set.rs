@@ -8,7 +8,7 @@ use std::cmp::Ordering;
 use gander_syntax::Symbol;
 use rustc_hash::FxHashMap;
 
-use super::{Basis, Interface, Method, Model, PackageId, Task, Term, Type, TypeId, World};
+use super::{Basis, Interface, Method, Model, Task, Term, Type, TypeId, World, WorldPackageId};
 
 /// The most terms that the compiler accepts in a union.
 pub(crate) const MAX_TERMS: usize = 100;
@@ -57,7 +57,7 @@ impl TypeSet {
     }
 
     /// The index of the method that code in package `from` means by `name`.
-    pub(crate) fn method(&self, from: PackageId, name: Symbol) -> Option<usize> {
+    pub(crate) fn method(&self, from: WorldPackageId, name: Symbol) -> Option<usize> {
         let first = match self.methods.len() {
             0..=16 => 0,
             _ => self.methods.partition_point(|method| name_order(method.name, name).is_lt()),
@@ -105,7 +105,9 @@ impl<'w> Model<'w> {
 
     fn find_type_set(&self, id: TypeId, interface: &'w Interface) -> Cow<'w, TypeSet> {
         match self.basis_of(|| self.once(Task::TypeSet(id), || self.intersect_elements(interface, &mut |_| {}))) {
-            (Some(set), basis) if basis != Basis::Guess => Cow::Borrowed(&interface.set.get_or_init(|| (set, basis)).0),
+            (Some(set), basis) if basis != Basis::Unfinished => {
+                Cow::Borrowed(&interface.set.get_or_init(|| (set, basis)).0)
+            }
             (set, _) => Cow::Owned(set.unwrap_or_default()),
         }
     }

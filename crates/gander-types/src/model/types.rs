@@ -13,11 +13,11 @@ use gander_syntax::ast::ChanDir;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::platform::Basis;
-use super::{Basic, ObjectId, PackageId, Place, TypeSet};
+use super::platform::{Basis, MARK};
+use super::{Basic, ObjectId, Place, Slot, TypeSet, WorldPackageId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct TypeId(NonZeroU32);
+pub struct TypeId(pub(super) NonZeroU32);
 
 impl TypeId {
     pub(super) const fn at(index: usize) -> TypeId {
@@ -31,49 +31,25 @@ impl TypeId {
     }
 }
 
-/// A type that is found later. If threads race to find it, the first one's answer counts.
+/// A type that is made on first use from another, such as `*T` from `T`, and so is the same on every platform. Any other
+/// that is found later belongs in a [`Slot`].
 #[derive(Debug, Default)]
-pub(crate) struct Slot(AtomicU32);
+pub(crate) struct OnceType(AtomicU32);
 
-/// Set beside a type that could be another on another platform.
-const MARK: u32 = 1 << 31;
-
-impl Slot {
-    pub fn with(ty: TypeId) -> Slot {
-        Slot(AtomicU32::new(ty.0.get()))
-    }
-
+impl OnceType {
     #[inline]
     pub fn get(&self) -> Option<TypeId> {
-        NonZeroU32::new(self.0.load(Ordering::Acquire) & !MARK).map(TypeId)
+        NonZeroU32::new(self.0.load(Ordering::Acquire)).map(TypeId)
     }
 
-    #[inline(always)]
-    pub fn get_unmarked(&self) -> Option<TypeId> {
-        NonZeroU32::new(self.0.load(Ordering::Acquire)).filter(|bits| bits.get() < MARK).map(TypeId)
-    }
-
-    pub fn is_marked(&self) -> bool {
-        self.0.load(Ordering::Acquire) & MARK != 0
-    }
-
-    /// Stores `ty` if the slot is empty, and returns what it holds then.
-    pub fn fill(&self, ty: TypeId) -> TypeId {
-        self.fill_marked(ty, false)
-    }
-
-    /// The mark is set even if the slot was full.
-    pub fn fill_marked(&self, ty: TypeId, marked: bool) -> TypeId {
-        let mark = if marked { MARK } else { 0 };
-        match self.0.compare_exchange(0, ty.0.get() | mark, Ordering::AcqRel, Ordering::Acquire) {
-            Ok(_) => ty,
-            Err(_) => NonZeroU32::new(self.0.fetch_or(mark, Ordering::AcqRel) & !MARK).map_or(ty, TypeId),
-        }
-    }
-
-    /// Cuts a cycle. Only for a package whose declarations no other thread can see yet.
-    pub fn invalidate(&self) {
-        self.0.store(TypeId::INVALID.0.get(), Ordering::Release);
+    /// If threads race to make it, the first one's counts.
+    #[inline]
+    pub fn get_or_init(&self, make: impl FnOnce() -> TypeId) -> TypeId {
+        self.get().unwrap_or_else(|| {
+            let ty = make();
+            let earlier = self.0.compare_exchange(0, ty.0.get(), Ordering::AcqRel, Ordering::Acquire).err();
+            earlier.and_then(NonZeroU32::new).map_or(ty, TypeId)
+        })
     }
 }
 
@@ -127,18 +103,18 @@ pub struct Field {
 
 #[derive(Debug)]
 pub struct Struct {
-    pub package: PackageId,
+    pub package: WorldPackageId,
     pub fields: Box<[Field]>,
     by_name: OnceLock<Box<FxHashMap<Symbol, usize>>>,
 }
 
 impl Struct {
-    pub(crate) fn new(package: PackageId, fields: Vec<Field>) -> Self {
+    pub(crate) fn new(package: WorldPackageId, fields: Vec<Field>) -> Self {
         Struct { package, fields: fields.into(), by_name: OnceLock::new() }
     }
 
     /// The index of the field that code in package `from` means by `name`.
-    pub fn field(&self, from: PackageId, name: Symbol) -> Option<usize> {
+    pub fn field(&self, from: WorldPackageId, name: Symbol) -> Option<usize> {
         if name.is_blank() || !name.is_exported() && from != self.package {
             return None;
         }
@@ -150,7 +126,7 @@ impl Struct {
     }
 }
 
-/// Most signatures have so few that they come along in the same cache lines.
+/// Most signatures have at most three, which then need no allocation.
 pub(crate) type Vars = SmallVec<[Var; 3]>;
 
 #[derive(Debug, Default)]
@@ -163,7 +139,7 @@ pub struct Signature {
     pub type_params: Box<[TypeId]>,
     /// For a declared method. It is no part of the type's identity or spelling.
     pub receiver: Option<Var>,
-    pub(super) results_type: Slot,
+    pub(super) results_type: OnceType,
 }
 
 impl Signature {
@@ -195,14 +171,14 @@ impl Signature {
 #[derive(Clone, Copy, Debug)]
 pub struct Method {
     pub name: Symbol,
-    pub package: PackageId,
+    pub package: WorldPackageId,
     pub ty: TypeId,
     pub place: Place,
 }
 
 impl Method {
     /// Unexported names of different packages are different names.
-    pub(crate) fn key(&self) -> (Symbol, Option<PackageId>) {
+    pub(crate) fn key(&self) -> (Symbol, Option<WorldPackageId>) {
         (self.name, (!self.name.is_exported()).then_some(self.package))
     }
 }
@@ -236,7 +212,7 @@ pub struct Term {
 #[derive(Debug)]
 pub struct Named {
     pub name: Symbol,
-    pub package: PackageId,
+    pub package: WorldPackageId,
     /// Of the declaration; for an instance, of the first instantiation that was met.
     pub place: Place,
     /// Absent for a type declared in a function.
@@ -253,7 +229,7 @@ pub struct Named {
 }
 
 impl Named {
-    pub(crate) fn new(name: Symbol, package: PackageId, place: Place, object: Option<ObjectId>) -> Self {
+    pub(crate) fn new(name: Symbol, package: WorldPackageId, place: Place, object: Option<ObjectId>) -> Self {
         let (params, args, enclosing, rhs, actual) = Default::default();
         Named { name, package, place, object, params, origin: None, args, enclosing, rhs, actual }
     }
@@ -270,20 +246,26 @@ impl Named {
 #[derive(Debug)]
 pub struct TypeParam {
     pub name: Symbol,
-    pub package: PackageId,
+    pub package: WorldPackageId,
     pub place: Place,
     pub index: u32,
     /// The package-level type that declares it, and whose definition gives the constraint.
     pub(crate) owner: Option<ObjectId>,
     pub(crate) constraint: Slot,
-    /// For a receiver's type parameter, the base type's.
-    pub(crate) stands_for: Slot,
+    /// For the `E` of `func (List[E]) Len()`, the `T` of `type List[T any]`. For a fresh copy, the original.
+    pub(crate) stands_for: OnceType,
     /// The constraint as an interface.
     pub(super) interface: Slot,
 }
 
 impl TypeParam {
-    pub(crate) fn new(name: Symbol, package: PackageId, place: Place, index: usize, owner: Option<ObjectId>) -> Self {
+    pub(crate) fn new(
+        name: Symbol,
+        package: WorldPackageId,
+        place: Place,
+        index: usize,
+        owner: Option<ObjectId>,
+    ) -> Self {
         let (constraint, stands_for, interface) = Default::default();
         TypeParam { name, package, place, index: index as u32, owner, constraint, stands_for, interface }
     }
@@ -306,6 +288,13 @@ impl Type {
             Type::Union(terms) => terms.iter().any(|term| visit(term.ty)),
             Type::Named(named) | Type::Alias(named) => named.args.iter().copied().any(visit),
         }
+    }
+
+    pub(crate) fn for_each_part(&self, mut visit: impl FnMut(TypeId)) {
+        self.any_part(|part| {
+            visit(part);
+            false
+        });
     }
 
     /// What messages call a type of this shape. Basic and declared types go by their names.

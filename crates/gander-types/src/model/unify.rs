@@ -17,6 +17,13 @@ pub(crate) enum Strictness {
     Exact,
 }
 
+/// The type parameter with this `index` has one type already, and would need another.
+#[derive(Clone, Copy)]
+pub(crate) struct Conflict {
+    pub index: usize,
+    pub types: [TypeId; 2],
+}
+
 /// Equations that would grow for ever are given up at this depth.
 const MAX_DEPTH: u32 = 200;
 
@@ -33,6 +40,8 @@ pub(crate) struct Unifier<'m> {
     depth: u32,
     /// For each strictness.
     pairs: [Pairs; 3],
+    /// Why the last equation failed, if that was for a parameter which needed two types.
+    pub conflict: Option<Conflict>,
 }
 
 impl Comparison for Unifier<'_> {
@@ -60,6 +69,7 @@ impl<'m> Unifier<'m> {
             inner: Strictness::Exact,
             depth: 0,
             pairs: Default::default(),
+            conflict: None,
         }
     }
 
@@ -148,21 +158,27 @@ impl<'m> Unifier<'m> {
             self.solve(index, y);
             return true;
         };
-        if !self.equate(x, y, strictness) {
+        if !self.equate(x, y, strictness) || !self.are_interchangeable(x, y) {
+            // The innermost is kept: if `S` is `[]E` and `E` is `int`, then `[]string` conflicts over `E`.
+            self.conflict.get_or_insert(Conflict { index, types: [x, y] });
             return false;
-        }
-        // The answer must not depend on which of the two was met first.
-        match (m.is_interface(x), m.is_interface(y)) {
-            (true, true) if self.is_defined(x) && self.is_defined(y) => return m.identical(x, y),
-            (true, true) if m.type_set(x).methods.len() != m.type_set(y).methods.len() => return false,
-            (true, false) | (false, true) => return false,
-            _ => {}
         }
         let directed = matches!(m.shape(y), Type::Chan { dir: ChanDir::Send | ChanDir::Receive, .. });
         if strictness != Strictness::Exact && !self.is_defined(x) && (self.is_defined(y) || directed) {
             self.solve(index, y);
         }
         true
+    }
+
+    /// Whether either of two types that match could be the solution, which must not depend on the order of arguments.
+    /// `io.Reader` and `*os.File` match by their methods, but are not interchangeable.
+    fn are_interchangeable(&self, x: TypeId, y: TypeId) -> bool {
+        let m = self.model;
+        match (m.is_interface(x), m.is_interface(y)) {
+            (true, true) if self.is_defined(x) && self.is_defined(y) => m.identical(x, y),
+            (true, true) => m.type_set(x).methods.len() == m.type_set(y).methods.len(),
+            (x, y) => x == y,
+        }
     }
 
     /// At least one side is an interface, and the other must have its methods.

@@ -6,8 +6,8 @@ use gander_constant::Value;
 use gander_syntax::Symbol;
 
 use super::{
-    Basic, Basis, Interface, Members, Method, Named, Object, ObjectKind, PackageId, PackageInfo, Place, Signature,
-    Type, TypeId, TypeSet, Var, World,
+    Basic, Basis, Interface, Members, Method, Named, Object, ObjectKind, PackageInfo, Place, Signature, Slot, Type,
+    TypeId, TypeSet, Var, World, WorldPackageId,
 };
 
 macro_rules! builtins {
@@ -18,7 +18,7 @@ macro_rules! builtins {
         }
 
         impl Builtin {
-            const ALL: &[(Builtin, PackageId)] = &[$((Builtin::$variant, PackageId::$package),)*];
+            const ALL: &[(Builtin, WorldPackageId)] = &[$((Builtin::$variant, WorldPackageId::$package),)*];
 
             pub fn name(self) -> &'static str {
                 [$($name,)*][self as usize]
@@ -73,6 +73,8 @@ impl TypeId {
     pub const ANY: TypeId = TypeId::after_basic(4);
     pub const COMPARABLE: TypeId = TypeId::after_basic(5);
     pub const ERROR: TypeId = TypeId::after_basic(6);
+    /// The signature of its method comes in between.
+    const ERROR_INTERFACE: TypeId = TypeId::after_basic(8);
 
     const fn after_basic(n: usize) -> TypeId {
         TypeId::at(TypeId::RUNE.index() + 1 + n)
@@ -122,18 +124,15 @@ fn predeclare_types(world: &World) {
     world.add_interface(Interface::default());
     world.add_interface(Interface { set: (TypeSet::comparable(), Basis::Portable).into(), ..Interface::default() });
 
-    let declare = |name, alias| {
-        let ty = world.add_named(Named::new(Symbol::intern(name), PackageId::UNIVERSE, Place::NOWHERE, None), alias);
-        match &world.entry(ty).ty {
-            Type::Named(named) | Type::Alias(named) => &named.rhs,
-            _ => unreachable!("just made"),
-        }
+    let declare = |name, alias, rhs| {
+        let named = Named::new(Symbol::intern(name), WorldPackageId::UNIVERSE, Place::NOWHERE, None);
+        world.add_named(Named { rhs: Slot::predeclared(rhs), ..named }, alias);
     };
-    declare("any", true).fill(TypeId::ANY_INTERFACE);
-    declare("comparable", false).fill(TypeId::COMPARABLE_INTERFACE);
-    let error = declare("error", false);
+    declare("any", true, TypeId::ANY_INTERFACE);
+    declare("comparable", false, TypeId::COMPARABLE_INTERFACE);
+    declare("error", false, TypeId::ERROR_INTERFACE);
     let message = Var { name: None, ty: TypeId::STRING, place: Place::NOWHERE };
     let ty = world.add_signature(Signature::new(vec![message], 0, false));
-    let method = Method { name: Symbol::intern("Error"), package: PackageId::UNIVERSE, ty, place: Place::NOWHERE };
-    error.fill(world.add_interface(Interface::new(vec![method], Vec::new(), false)));
+    let method = Method { name: Symbol::intern("Error"), package: WorldPackageId::UNIVERSE, ty, place: Place::NOWHERE };
+    assert_eq!(world.add_interface(Interface::new(vec![method], Vec::new(), false)), TypeId::ERROR_INTERFACE);
 }

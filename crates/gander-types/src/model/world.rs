@@ -9,32 +9,37 @@ use gander_syntax::ast::ChanDir;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use super::sizes::Sizes;
+use super::types::OnceType;
 use super::{
-    FileId, Interface, Loader, Members, Named, Object, ObjectId, Package, PackageId, PackageInfo, Place, Signature,
-    Slot, Target, Type, TypeId, TypeParam, memo, universe,
+    Architecture, FileId, Interface, Members, Named, Object, ObjectId, Package, PackageInfo, Place, Signature, Slot,
+    Type, TypeId, TypeParam, WorldPackageId, memo, universe,
 };
-use crate::check;
+use crate::Loader;
 
-/// Everything known about one set of packages, for one target. Drop it whole to forget them.
+/// Everything known about one set of packages, for one platform. Drop it whole to forget them.
 pub struct World {
-    pub target: Target,
+    pub(super) sizes: Sizes,
     /// The minor number of the Go release whose compiler is imitated.
     pub release: u32,
     pub(crate) loader: Arc<dyn Loader>,
-    pub(super) integer_ranges: [(i64, i64); TypeId::RUNE.index() + 1],
+    read_package: ReadPackage,
     types: boxcar::Vec<Entry>,
     shared: [Mutex<FxHashMap<Key, TypeId>>; 16],
     packages: boxcar::Vec<Package>,
-    packages_by_key: Mutex<FxHashMap<u32, PackageId>>,
-    files: boxcar::Vec<(Arc<Path>, PackageId)>,
+    packages_by_key: Mutex<FxHashMap<u32, WorldPackageId>>,
+    files: boxcar::Vec<(Arc<Path>, WorldPackageId)>,
     pub(super) memos: memo::Pool,
 }
+
+/// Finds the declarations of a package that is only imported, and gives it a resolver.
+type ReadPackage = fn(&World, WorldPackageId) -> Members;
 
 pub(super) struct Entry {
     pub ty: Type,
     pub under: Slot,
-    pointer: Slot,
-    slice: Slot,
+    pointer: OnceType,
+    slice: OnceType,
     /// Whether a type parameter may occur in it. Most types have none, and substitution skips them.
     pub open: bool,
     /// Whether it still needs type arguments, which is asked of every type that is written.
@@ -51,13 +56,18 @@ enum Key {
 }
 
 impl World {
-    pub fn new(target: Target, release: u32, loader: Arc<dyn Loader>) -> Self {
+    pub(crate) fn with_reader(
+        architecture: Architecture,
+        release: u32,
+        loader: Arc<dyn Loader>,
+        read_package: ReadPackage,
+    ) -> Self {
         let (types, shared, packages, packages_by_key, files, memos) = Default::default();
         let world = World {
-            target,
+            sizes: Sizes::new(architecture),
             release,
             loader,
-            integer_ranges: target.integer_ranges(),
+            read_package,
             types,
             shared,
             packages,
@@ -70,7 +80,7 @@ impl World {
     }
 
     /// The package that the loader knows by `key`.
-    pub fn package_for(&self, key: u32) -> PackageId {
+    pub fn package_for(&self, key: u32) -> WorldPackageId {
         let known = || self.packages_by_key.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(&id) = known().get(&key) {
             return id;
@@ -80,24 +90,24 @@ impl World {
     }
 
     /// Another package with the same files and imports, which can be checked although the first has been looked into.
-    pub fn copy_of(&self, package: PackageId) -> PackageId {
+    pub fn copy_of(&self, package: WorldPackageId) -> WorldPackageId {
         self.add_package(self.package(package).info.clone(), self.package(package).key)
     }
 
-    pub(super) fn add_package(&self, info: PackageInfo, key: Option<u32>) -> PackageId {
+    pub(super) fn add_package(&self, info: PackageInfo, key: Option<u32>) -> WorldPackageId {
         let package = Package { info, key, members: OnceLock::new(), shared_names: OnceLock::new() };
-        PackageId(self.packages.push(package) as u32)
+        WorldPackageId(self.packages.push(package) as u32)
     }
 
     #[inline]
-    pub fn package(&self, id: PackageId) -> &Package {
+    pub fn package(&self, id: WorldPackageId) -> &Package {
         &self.packages[id.0 as usize]
     }
 
     /// A package's declarations. One that has not been checked is read now, and trusted.
     #[inline]
-    pub fn members(&self, id: PackageId) -> &Members {
-        self.package(id).members.get_or_init(|| check::outline_on_demand(self, id))
+    pub fn members(&self, id: WorldPackageId) -> &Members {
+        self.package(id).members.get_or_init(|| (self.read_package)(self, id))
     }
 
     #[inline]
@@ -106,7 +116,7 @@ impl World {
     }
 
     /// Whether `name` alone would not say which dependency of `viewer` is meant.
-    pub(super) fn is_shared_name(&self, viewer: PackageId, name: Symbol) -> bool {
+    pub(super) fn is_shared_name(&self, viewer: WorldPackageId, name: Symbol) -> bool {
         let package = self.package(viewer);
         let shared = package.shared_names.get_or_init(|| {
             let mut pending = Vec::from_iter(package.key);
@@ -124,7 +134,7 @@ impl World {
         shared.contains(&name)
     }
 
-    pub(crate) fn add_file(&self, path: Arc<Path>, package: PackageId) -> FileId {
+    pub(crate) fn add_file(&self, path: Arc<Path>, package: WorldPackageId) -> FileId {
         FileId(self.files.push((path, package)) as u32)
     }
 
@@ -133,7 +143,7 @@ impl World {
     }
 
     /// A file has another id in each package that it is part of.
-    pub fn file_package(&self, id: FileId) -> PackageId {
+    pub fn file_package(&self, id: FileId) -> WorldPackageId {
         self.files[id.0 as usize].1
     }
 
@@ -152,7 +162,7 @@ impl World {
     #[inline]
     pub fn settled_under(&self, ty: TypeId) -> Option<TypeId> {
         let entry = self.entry(ty);
-        if matches!(entry.ty, Type::Named(_) | Type::Alias(_)) { entry.under.get_unmarked() } else { Some(ty) }
+        if matches!(entry.ty, Type::Named(_) | Type::Alias(_)) { entry.under.portable() } else { Some(ty) }
     }
 
     /// Whether a type parameter may occur in `ty`.
@@ -180,14 +190,12 @@ impl World {
 
     #[inline]
     pub fn pointer_to(&self, base: TypeId) -> TypeId {
-        let slot = &self.entry(base).pointer;
-        slot.get().unwrap_or_else(|| slot.fill(self.add(Type::Pointer(base))))
+        self.entry(base).pointer.get_or_init(|| self.add(Type::Pointer(base)))
     }
 
     #[inline]
     pub fn slice_of(&self, elem: TypeId) -> TypeId {
-        let slot = &self.entry(elem).slice;
-        slot.get().unwrap_or_else(|| slot.fill(self.add(Type::Slice(elem))))
+        self.entry(elem).slice.get_or_init(|| self.add(Type::Slice(elem)))
     }
 
     pub fn array_of(&self, len: i64, elem: TypeId) -> TypeId {
@@ -220,8 +228,7 @@ impl World {
 
     /// The type of a call to `signature`, whose id is `id`, that has several results.
     pub(crate) fn results_of(&self, id: TypeId, signature: &Signature) -> TypeId {
-        let slot = &signature.results_type;
-        slot.get().unwrap_or_else(|| slot.fill(self.add(Type::Results(id))))
+        signature.results_type.get_or_init(|| self.add(Type::Results(id)))
     }
 
     /// The generic type `origin` with type arguments. Its right-hand side is expanded when needed.

@@ -15,7 +15,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use gander_types::model::ObjectId;
-use gander_types::{Depth, PackageCheck, PackageId, ParsedFile, Plan, Sharing, check_lone_body};
+use gander_types::{Depth, PackageCheck, ParsedFile, Plan, Sharing, WorldPackageId, check_lone_body};
 use rustc_hash::FxHashMap;
 
 use super::Cx;
@@ -235,7 +235,7 @@ impl<'p> Cx<'p> {
     }
 
     /// Checks a package once more, and records all of it.
-    fn checked_copy(&self, package: PackageId) -> Contents {
+    fn checked_copy(&self, package: WorldPackageId) -> Contents {
         let (engine, world) = (self.analyzer.engine, &self.analyzer.engine.world);
         let id = world.copy_of(package);
         let inputs = engine.unit_id(package).and_then(|unit| engine.sources.inputs(unit, false, true).ok());

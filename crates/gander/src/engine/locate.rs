@@ -40,8 +40,9 @@ impl<'a> Locator<'a> {
     pub fn diagnostics(&mut self, found: &[gander_types::Diagnostic], package: &Package) -> Vec<Diagnostic> {
         let mut last = [None, None];
         let mut errors: Vec<_> = found.iter().map(|error| self.diagnostic(error, package)).collect();
+        let mut found = found.iter();
         errors.retain(|error| {
-            let grammatical = error.code == Code::Syntax && error.message.starts_with("syntax error");
+            let grammatical = found.next().is_some_and(|found| found.is_grammatical);
             let line = error.location.as_ref().map(|location| (location.position.path.clone(), location.position.line));
             let words = Diagnostic { location: None, help: None, ..error.clone() }.to_string();
             let key = Some((line, Some(words).filter(|_| !grammatical)));
@@ -148,7 +149,9 @@ impl<'a> Locator<'a> {
         Some(match help {
             Found::NearName(name) => Help::NearName(name.to_string()),
             Found::UnknownPackage { package, member, near } => {
-                let import = self.standard_package(*package, *member).map(Help::MissingImport);
+                let own_path = &self.engine.world.package(self.engine.world.file_package(file)).info.path;
+                let import =
+                    self.standard_package(*package, *member).filter(|path| path != own_path).map(Help::MissingImport);
                 import.or_else(|| Some(Help::NearName((*near)?.to_string())))?
             }
             Found::MissingMethods(methods) => Help::MissingMethods(methods.clone()),
@@ -156,16 +159,19 @@ impl<'a> Locator<'a> {
                 let arguments = Box::new([first, second].map(|(span, ty)| (self.location(file, *span), ty.clone())));
                 Help::ConflictingArguments { parameter: param.to_string(), arguments }
             }
+            // With `--lang`, go.mod has no say.
+            Found::NeedsVersion { set_by_file: false, .. } if self.engine.sources.lang.is_some() => return None,
             &Found::NeedsVersion { minor, set_by_file } => Help::NeedsVersion { minor, set_by_file },
         })
     }
 
     fn standard_package(&self, name: Symbol, member: Symbol) -> Option<String> {
         let root = self.engine.graph.toolchain().root()?;
-        self.engine
-            .standard_api
-            .get_or_init(|| StandardApi::read(root))
-            .only_package_with(name.as_str(), member.as_str())
+        self.engine.standard_api.get_or_init(|| StandardApi::read(root)).only_package_with(
+            name.as_str(),
+            member.as_str(),
+            self.engine.graph.target(),
+        )
     }
 
     fn location(&mut self, file: FileId, span: Span) -> Location {

@@ -26,7 +26,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use gander_modules::{Config, Error, Graph, PackageId, Problem, ProblemKind, Variant};
-use gander_types::{Target, World};
+use gander_types::{Architecture, World};
 pub(crate) use locate::shorten;
 pub(crate) use platforms::Platforms;
 pub(crate) use reader::{Grain, Keep, Memory, Reader, Reading, SourceDigests};
@@ -75,7 +75,7 @@ impl Engine {
 
     fn of(sources: Sources) -> Engine {
         let (graph, sources) = (sources.graph.clone(), Arc::new(sources));
-        let world = World::new(Target::for_arch(&graph.target().goarch), sources.release, sources.clone());
+        let world = World::new(Architecture::named(&graph.target().goarch), sources.release, sources.clone());
         Engine { graph, world, sources, standard_api: OnceLock::new(), broken_declarations: AtomicBool::new(false) }
     }
 
@@ -102,14 +102,19 @@ impl Engine {
         verdict
             .warnings
             .extend(problems.filter(|problem| self.only_warns_of(problem)).map(|problem| problem.message.clone()));
-        let (mut recorded, mut echoes) = (Vec::new(), Vec::new());
+        let (mut recorded, mut echoes, mut follow_on) = (Vec::new(), Vec::new(), None);
         for (id, outcome) in run::all(self, plan, reader, options)? {
             verdict.diagnostics.extend(outcome.diagnostics);
             verdict.faults.extend(outcome.faults);
             verdict.remembered += usize::from(outcome.remembered);
             recorded.extend(outcome.reading.map(|reading| (id, reading)));
             echoes.extend(outcome.echoes);
+            follow_on = follow_on.or(outcome.follow_on);
         }
+        // Its cause can be missing for a good reason only if some code was left out on purpose.
+        let is_left_out =
+            |&id: &PackageId| plan(id) == Effort::Trust || graph.package(id).uses_cgo && !self.sources.runs_cgo(id);
+        echoes.extend(follow_on.filter(|_| echoes.is_empty() && !graph.packages_to_check().iter().any(is_left_out)));
         let has_errors = |verdict: &Verdict| verdict.diagnostics.iter().any(|it| it.severity == Severity::Error);
         if !has_errors(&verdict) && verdict.faults.is_empty() {
             verdict.diagnostics.extend(echoes);
@@ -149,12 +154,12 @@ impl Engine {
     }
 
     /// The inverse of [`Self::package_id`]. The universe and `unsafe` are in no graph.
-    pub fn unit_id(&self, id: gander_types::PackageId) -> Option<PackageId> {
+    pub fn unit_id(&self, id: gander_types::WorldPackageId) -> Option<PackageId> {
         self.world.package(id).key.map(|key| PackageId::from_index(key as usize))
     }
 
     /// The type checker's name for a package of the graph.
-    pub fn package_id(&self, id: PackageId) -> gander_types::PackageId {
+    pub fn package_id(&self, id: PackageId) -> gander_types::WorldPackageId {
         self.world.package_for(id.index() as u32)
     }
 }

@@ -60,7 +60,7 @@ impl Reading {
         self.found.append(later.found);
     }
 
-    pub fn into_contents(self, id: gander_types::PackageId) -> Contents {
+    pub fn into_contents(self, id: gander_types::WorldPackageId) -> Contents {
         Contents { id, files: self.files, facts: self.facts }
     }
 }

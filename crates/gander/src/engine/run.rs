@@ -30,6 +30,7 @@ pub(super) struct Outcome {
     pub diagnostics: Vec<Diagnostic>,
     /// Errors that only follow from one in another package.
     pub echoes: Vec<Diagnostic>,
+    pub follow_on: Option<Diagnostic>,
     pub faults: Vec<Fault>,
     /// Set for a plain package that the cache vouched for.
     pub remembered: bool,
@@ -219,20 +220,21 @@ impl Run<'_> {
         let echoes = locator.diagnostics(&report.echoes, package);
         let is_valid = is_whole && diagnostics.is_empty() && echoes.is_empty();
 
+        let follow_on = locator.diagnostics(report.follow_on.as_slice(), package).pop();
         // Only the linker misses `main`, so rules have all that they need.
         let compiles = is_whole && echoes.is_empty() && diagnostics.iter().all(|error| error.code == Code::MissingMain);
         let read = |facts| self.reader.package(id, Reading { facts: Some(facts), ..reading }, compiles);
         let mut reading = report.facts.take().map(read);
         let found: Found = reading.as_mut().map(|reading| std::mem::take(&mut reading.found)).unwrap_or_default();
         diagnostics.extend(found.findings.iter().filter_map(|finding| locator.finding(finding, package)));
-        if let (Some(verdicts), Some(key), true) = (&self.verdicts, key, is_valid) {
+        if let (Some(verdicts), Some(key), true) = (&self.verdicts, key, is_valid && follow_on.is_none()) {
             let found = self.memory(id).map(|memory| (memory, &found));
             verdicts.remember(id, &key, &report, self.variants.affects_copies(id), found);
         }
         if let (Some(likeness), Some(portable), true) = (&self.likeness, report.portable, is_whole) {
             likeness.platforms.learn(package, portable);
         }
-        Outcome { diagnostics, echoes, faults: found.faults, remembered: false, reading }
+        Outcome { diagnostics, echoes, follow_on, faults: found.faults, remembered: false, reading }
     }
 
     fn has_problems(&self, id: PackageId, from_cgo: &[Problem]) -> bool {

@@ -19,7 +19,7 @@ pub(crate) struct Sources {
     pub graph: Arc<Graph>,
     /// The toolchain's release, or a newer one that was asked for.
     pub release: u32,
-    lang: Option<u32>,
+    pub lang: Option<u32>,
     texts: Option<Texts>,
     pub platforms: Option<Arc<Platforms>>,
     /// The first failure to read a package that was only imported.

@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::Path;
 
+use gander_modules::Target;
+
 /// The lists of exported names that come with Go: lines of the form `pkg net/url, func Parse(string) ...`.
 #[derive(Default)]
 pub(super) struct StandardApi(String);
@@ -15,12 +17,14 @@ impl StandardApi {
     }
 
     /// The import path of the package called `name` that declares `member`, unless there are several.
-    pub fn only_package_with(&self, name: &str, member: &str) -> Option<String> {
+    pub fn only_package_with(&self, name: &str, member: &str, target: &Target) -> Option<String> {
         let mut paths = self.0.match_indices(member).filter_map(|(at, _)| {
             let (before, after) = (&self.0[..at], &self.0[at + member.len()..]);
             let (package, kind) =
                 before[before.rfind('\n').map_or(0, |end| end + 1)..].strip_prefix("pkg ")?.split_once(", ")?;
-            let path = package.split(' ').next()?;
+            // A name that only some platforms have is listed for each: `pkg syscall (linux-386), const EPOLLIN`.
+            let (path, platform) = package.split_once(" (").unwrap_or((package, &target.goos));
+            platform.split('-').next().filter(|&goos| goos == target.goos)?;
             let declares = matches!(kind, "func " | "type " | "var " | "const ") && after.starts_with([' ', '(', '[']);
             (declares && path.trim_end_matches("/v2").rsplit('/').next() == Some(name)).then_some(path)
         });

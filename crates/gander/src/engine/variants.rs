@@ -137,7 +137,7 @@ fn tests_interfere(world: &World, files: &[Arc<ParsedFile>]) -> bool {
         }
     }
     let own_types: FxHashSet<Symbol> = tests.iter().flat_map(|file| defined_types(file)).collect();
-    let universe = world.members(gander_types::PackageId::UNIVERSE);
+    let universe = world.members(gander_types::WorldPackageId::UNIVERSE);
     let is_used = |name: Symbol| others.iter().any(|file| memmem::find(&file.text, name.as_str().as_bytes()).is_some());
     receivers.iter().any(|base| base.is_none_or(|base| !own_types.contains(&base)))
         || declared.iter().any(|ident| universe.find(ident.name).is_some() && is_used(ident.name))

@@ -196,7 +196,7 @@ impl<'a> Verdicts<'a> {
         self.engine.graph.package(id).imports.packages().map(reading).collect()
     }
 
-    fn fingerprint(&self, package: gander_types::PackageId, name: Symbol) -> Option<u64> {
+    fn fingerprint(&self, package: gander_types::WorldPackageId, name: Symbol) -> Option<u64> {
         let key = self.engine.world.package(package).key?;
         Some(self.table(PackageId::from_index(key as usize)).meaning(Hash::of_name(name))?.0)
     }

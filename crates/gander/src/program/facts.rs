@@ -43,6 +43,20 @@ pub struct Instance<'p> {
     pub inference: Vec<Equation<'p>>,
 }
 
+/// A use of a generic function whose type arguments could not be inferred.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct FailedInference<'p> {
+    /// The name of the function.
+    pub span: Span,
+    /// The steps that went well, in order.
+    pub equations: Vec<Equation<'p>>,
+    /// The one that did not. There is none if the steps only left a type parameter unknown.
+    pub failed: Option<Equation<'p>>,
+    /// Why, in a phrase: `T cannot be both int and string`.
+    pub reason: &'p str,
+}
+
 /// One step of type inference: two types that had to match.
 #[derive(Clone, Debug)]
 pub struct Equation<'p> {
@@ -111,8 +125,20 @@ impl<'p> File<'p> {
     }
 
     fn instance(self, fact: &facts::Instance) -> Instance<'p> {
+        let inference = fact.inference.iter().map(|step| self.equation(step)).collect();
+        Instance { span: fact.span, args: self.program.types(&fact.args), ty: self.program.ty(fact.ty), inference }
+    }
+
+    pub(super) fn failed_inference_at(self, offset: u32) -> Option<FailedInference<'p>> {
+        let fact = self.facts().failed_inferences.get(&offset)?;
+        let equations = fact.equations.iter().map(|step| self.equation(step)).collect();
+        let failed = fact.failed.as_ref().map(|step| self.equation(step));
+        Some(FailedInference { span: fact.span, equations, failed, reason: &fact.reason })
+    }
+
+    fn equation(self, step: &facts::Equation) -> Equation<'p> {
         let ty = |id| self.program.ty(id);
-        let equation = |step: &facts::Equation| Equation {
+        Equation {
             source: match step.source {
                 facts::Source::Argument(span) => EquationSource::Argument(span),
                 facts::Source::Constraint(param) => EquationSource::Constraint(ty(param)),
@@ -123,8 +149,6 @@ impl<'p> File<'p> {
             left: ty(step.left),
             right: ty(step.right),
             solved: step.solved.iter().map(|&(param, solution)| (ty(param), ty(solution))).collect(),
-        };
-        let (args, inference) = (self.program.types(&fact.args), fact.inference.iter().map(equation).collect());
-        Instance { span: fact.span, args, ty: ty(fact.ty), inference }
+        }
     }
 }

@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use gander_syntax::{Bodies, LineMap, NodeTable, Options, Span, Token, Tokens, parse_file};
 use gander_types::facts::{FileFacts, TypedFile};
-use gander_types::{LoneBody, PackageId, ParsedFile};
+use gander_types::{LoneBody, ParsedFile, WorldPackageId};
 
 use super::scope::Scopes;
 use super::{Node, Nodes, Package, Program, Walk};
@@ -24,7 +24,7 @@ pub struct File<'p> {
 
 /// What a program keeps of one file.
 pub(crate) struct Source {
-    pub(super) package: PackageId,
+    pub(super) package: WorldPackageId,
     pub outline: Arc<ParsedFile>,
     facts: FileFacts,
     /// Those that were checked. A file that was not recorded has them parsed when they are needed.
@@ -36,22 +36,22 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    pub fn without_facts(package: PackageId, outline: Arc<ParsedFile>) -> Self {
+    pub fn without_facts(package: WorldPackageId, outline: Arc<ParsedFile>) -> Self {
         let (facts, bodies, table, lines, comments, scopes) = Default::default();
         Source { package, outline, facts, bodies, table, lines, comments, scopes }
     }
 
     /// A file whose function bodies are left out for good.
-    pub(super) fn of_outline(package: PackageId, outline: Arc<ParsedFile>) -> Self {
+    pub(super) fn of_outline(package: WorldPackageId, outline: Arc<ParsedFile>) -> Self {
         Source { bodies: Bodies::default().into(), ..Source::without_facts(package, outline) }
     }
 
-    pub fn typed(package: PackageId, TypedFile { outline, bodies, facts }: TypedFile) -> Self {
+    pub fn typed(package: WorldPackageId, TypedFile { outline, bodies, facts }: TypedFile) -> Self {
         Source { facts, bodies: bodies.into(), ..Source::without_facts(package, outline) }
     }
 
     /// A file whose only nodes are those of one function's body.
-    pub fn of_body(package: PackageId, LoneBody { file, block, in_bodies }: LoneBody) -> Self {
+    pub fn of_body(package: WorldPackageId, LoneBody { file, block, in_bodies }: LoneBody) -> Self {
         let table = NodeTable::of_block(block, in_bodies, &file.outline.syntax, &file.bodies);
         Source { table: table.into(), ..Source::typed(package, file) }
     }

@@ -24,12 +24,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 pub use call::Call;
-pub use facts::{Equation, EquationSource, Expression, Instance, Selection};
+pub use facts::{Equation, EquationSource, Expression, FailedInference, Instance, Selection};
 pub use file::File;
 pub(crate) use file::Source;
 use gander_modules::{Config, Error, Target, Toolchain};
 use gander_syntax::Options;
-use gander_types::{Model, PackageId, ParsedFile};
+use gander_types::{Model, ParsedFile, WorldPackageId};
 pub use init_order::{Dependency, Initializer};
 pub use node::Node;
 pub use node_kind::NodeKind;
@@ -50,10 +50,10 @@ pub struct Program {
     engine: Arc<Engine>,
     verdict: Verdict,
     recorded: Vec<Contents>,
-    recorded_by_id: FxHashMap<PackageId, usize>,
+    recorded_by_id: FxHashMap<WorldPackageId, usize>,
     /// The other packages whose files were asked for. It only grows, so that handles can borrow from it.
     read: boxcar::Vec<Contents>,
-    read_by_id: Mutex<FxHashMap<PackageId, usize>>,
+    read_by_id: Mutex<FxHashMap<WorldPackageId, usize>>,
     /// Files that were only parsed.
     loose: boxcar::Vec<Source>,
 }
@@ -128,7 +128,7 @@ impl Program {
     /// The package with this import path, without its tests. It may be a dependency.
     pub fn package(&self, path: &str) -> Option<Package<'_>> {
         if path == "unsafe" {
-            return Some(Package { program: self, id: PackageId::UNSAFE });
+            return Some(Package { program: self, id: WorldPackageId::UNSAFE });
         }
         Unit::find(&self.engine.graph, path).map(|unit| self.package_of(unit))
     }
@@ -150,7 +150,7 @@ impl Program {
 
     /// The predeclared names, as a package with an empty path.
     pub fn universe(&self) -> Package<'_> {
-        Package { program: self, id: PackageId::UNIVERSE }
+        Package { program: self, id: WorldPackageId::UNIVERSE }
     }
 
     /// Each file of the recorded packages once: where there is a choice, as part of the package without its tests.
@@ -174,12 +174,12 @@ impl Program {
         let options = Options { release, skip_bodies: true, layout: true, ..Options::default() };
         let outline =
             Arc::new(ParsedFile::parse(path.components().collect::<PathBuf>().into(), text.into(), options, release));
-        self.adopt(Source::without_facts(PackageId::UNIVERSE, outline))
+        self.adopt(Source::without_facts(WorldPackageId::UNIVERSE, outline))
     }
 
     /// Keeps the declarations of a file, as part of no package.
     pub(crate) fn adopt_outline(&self, outline: Arc<ParsedFile>) -> File<'_> {
-        self.adopt(Source::of_outline(PackageId::UNIVERSE, outline))
+        self.adopt(Source::of_outline(WorldPackageId::UNIVERSE, outline))
     }
 
     fn adopt(&self, source: Source) -> File<'_> {
@@ -190,7 +190,7 @@ impl Program {
         &self.engine
     }
 
-    pub(crate) fn package_with_id(&self, id: PackageId) -> Package<'_> {
+    pub(crate) fn package_with_id(&self, id: WorldPackageId) -> Package<'_> {
         Package { program: self, id }
     }
 
@@ -204,17 +204,17 @@ impl Program {
         Model::new(&self.engine.world)
     }
 
-    fn contents(&self, id: PackageId) -> &Contents {
+    fn contents(&self, id: WorldPackageId) -> &Contents {
         self.recorded_by_id.get(&id).map_or_else(|| self.read_contents(id), |&index| &self.recorded[index])
     }
 
-    fn read_contents(&self, id: PackageId) -> &Contents {
+    fn read_contents(&self, id: WorldPackageId) -> &Contents {
         let mut known = self.read_by_id.lock().unwrap_or_else(PoisonError::into_inner);
         &self.read[*known.entry(id).or_insert_with(|| self.read.push(Contents::read(&self.engine, id)))]
     }
 
     /// A view may have only some of a package's files. The others are then read without facts.
-    fn file_of<'p>(&'p self, id: PackageId, path: &Path) -> Option<File<'p>> {
+    fn file_of<'p>(&'p self, id: WorldPackageId, path: &Path) -> Option<File<'p>> {
         let among = |contents: &'p Contents| contents.files.iter().find(|file| *file.outline.path == *path);
         let source = among(self.contents(id)).or_else(|| among(self.read_contents(id)))?;
         Some(File { program: self, source })

@@ -8,7 +8,7 @@ use gander_syntax::ast::Expr;
 use gander_syntax::{Entry, Kind, Span, Syntax, Tree};
 use gander_types::facts::{Category, ExprFact};
 
-use super::{Expression, File, Instance, NodeKind, Nodes, Object, Selection, Type, Walk};
+use super::{Expression, FailedInference, File, Instance, NodeKind, Nodes, Object, Selection, Type, Walk};
 use crate::Value;
 
 /// A piece of syntax. Match on its [`kind`](Self::kind) to take it apart.
@@ -224,12 +224,22 @@ impl<'p> Node<'p> {
 
     /// The instance that `f`, `p.f` or `f[T]` stands for, or that a call of it calls.
     pub fn instance(self) -> Option<Instance<'p>> {
+        self.file.instance_at(self.instantiated_name()?)
+    }
+
+    /// Why there is no [`instance`](Self::instance), if that is because its type arguments could not be inferred.
+    pub fn failed_inference(self) -> Option<FailedInference<'p>> {
+        self.file.failed_inference_at(self.instantiated_name()?)
+    }
+
+    /// The offset of the `f` in `f`, `p.f`, `f[T]` or a call of one of those.
+    fn instantiated_name(self) -> Option<u32> {
         let mut node = if let NodeKind::Call { callee, .. } = self.kind() { callee } else { self };
         loop {
             node = match node.kind() {
                 NodeKind::Paren(inner) | NodeKind::Index { base: inner, .. } => inner,
                 NodeKind::Selector { member, .. } => member,
-                NodeKind::Name(_) => return self.file.instance_at(node.span().start),
+                NodeKind::Name(_) => return Some(node.span().start),
                 _ => return None,
             };
         }

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use gander_syntax::{Span, Symbol};
-use gander_types::PackageId;
+use gander_types::WorldPackageId;
 use gander_types::facts::{Entity, EntityKind};
 use gander_types::model::{self, Place, Speller};
 
@@ -95,7 +95,7 @@ impl<'p> Object<'p> {
 
     /// The package that declares it. Absent for what is predeclared.
     pub fn package(self) -> Option<Package<'p>> {
-        Some(Package { program: self.program, id: self.entity.package }).filter(|it| it.id != PackageId::UNIVERSE)
+        Some(Package { program: self.program, id: self.entity.package }).filter(|it| it.id != WorldPackageId::UNIVERSE)
     }
 
     /// The package that the name of an import stands for, unless the import failed.
@@ -170,7 +170,7 @@ impl<'p> Object<'p> {
         self.spell(Some(viewer.id))
     }
 
-    fn spell(self, viewer: Option<PackageId>) -> String {
+    fn spell(self, viewer: Option<WorldPackageId>) -> String {
         let (m, Entity { name, ty, .. }) = (self.program.model(), self.entity);
         let spell = |ty: Type| Speller::new(&m, viewer).spell(ty.id);
         let qualifier = match self.package().filter(|package| Some(package.id) != viewer && self.is_package_level()) {
@@ -242,7 +242,8 @@ impl<'p> Object<'p> {
 impl Program {
     /// A parameter, result or receiver as an object.
     pub(super) fn variable(&self, &model::Var { name, ty, place }: &model::Var) -> Object<'_> {
-        let package = place.known().map_or(PackageId::UNIVERSE, |place| self.engine.world.file_package(place.file));
+        let package =
+            place.known().map_or(WorldPackageId::UNIVERSE, |place| self.engine.world.file_package(place.file));
         let name = name.unwrap_or_else(|| Symbol::intern(""));
         Object { program: self, entity: Entity { kind: EntityKind::Var, name, ty, package, place } }
     }

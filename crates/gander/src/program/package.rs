@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::path::Path;
 
 use gander_syntax::Symbol;
-use gander_types::PackageId;
+use gander_types::WorldPackageId;
 use gander_types::facts::PackageFacts;
 use gander_types::model::{self, ObjectId, ObjectKind};
 
@@ -18,12 +18,12 @@ use crate::{Unit, Variant};
 #[derive(Clone, Copy)]
 pub struct Package<'p> {
     pub(super) program: &'p Program,
-    pub(crate) id: PackageId,
+    pub(crate) id: WorldPackageId,
 }
 
 /// What a program keeps of one package.
 pub(crate) struct Contents {
-    pub id: PackageId,
+    pub id: WorldPackageId,
     pub files: Vec<Source>,
     /// Absent unless the whole package was recorded.
     pub facts: Option<PackageFacts>,
@@ -35,7 +35,7 @@ impl Contents {
         Contents { id: file.package, files: vec![file], facts: None }
     }
 
-    pub(super) fn read(engine: &Engine, id: PackageId) -> Self {
+    pub(super) fn read(engine: &Engine, id: WorldPackageId) -> Self {
         let inputs = engine.unit_id(id).and_then(|unit| engine.sources.inputs(unit, false, true).ok());
         let files = inputs.unwrap_or_default().files;
         Contents { id, files: files.into_iter().map(|file| Source::without_facts(id, file)).collect(), facts: None }

@@ -164,7 +164,7 @@ impl<'p> Type<'p> {
     pub fn fields(self) -> impl ExactSizeIterator<Item = Field<'p>> {
         let (fields, package) = match self.underlying().written() {
             model::Type::Struct(it) => (&it.fields[..], it.package),
-            _ => (&[][..], model::PackageId::UNIVERSE),
+            _ => (&[][..], model::WorldPackageId::UNIVERSE),
         };
         fields.iter().map(move |&model::Field { name, ty, place, embedded, ref tag }| {
             let object = self.declared(Entity { kind: EntityKind::Field, name, ty, package, place });

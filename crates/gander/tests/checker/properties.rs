@@ -122,6 +122,33 @@ fn a_dependency_resolved_on_demand_gives_its_importer_the_same_errors() {
     }
 }
 
+/// Valid declarations in which the signature of `f` leads back to `f`. Each has a `V` that can be called with one array.
+const SIGNATURE_CYCLES: &[&str] = &[
+    "func f([unsafe.Sizeof(V)]byte) {}; var V = f",
+    "func f([C]byte) {}; const C = unsafe.Sizeof(V); var V = f",
+    "func f([len([8]any{W})]byte) {}; var V = W; var W = f",
+    "func f([unsafe.Sizeof(V)]byte) {}; var V = id(f); func id[T any](x T) T { return x }",
+    "func f([unsafe.Sizeof(W)]byte) {}; var V, W = two(f); func two[T any](T) (T, *T) { panic(0) }",
+    "func f([unsafe.Sizeof(W)]byte) {}; var W = g(); func g() [unsafe.Sizeof(V)]byte { panic(0) }; var V = f",
+    "func f([unsafe.Sizeof(W)]byte) {}; var W = T{}.m; type T struct{}; func (T) m([unsafe.Sizeof(V)]int) {}; var V = f",
+];
+
+#[test]
+fn a_cycle_through_a_signature_has_one_meaning() {
+    for declarations in SIGNATURE_CYCLES {
+        let dependency = format!("package dep; import \"unsafe\"; var _ unsafe.Pointer; {declarations}");
+        let importer = "package p; import \"m/dep\"; func _() { dep.V([8]byte{}); dep.V() }";
+        let pair = Pair { sources: [dependency.into(), importer.into()], release: 26, recording: false };
+        let [in_dep, errors] = pair.check_in_full();
+        assert!(in_dep.is_empty(), "{declarations}: {in_dep:?}");
+        assert!(
+            matches!(&errors[..], [(_, _, words)] if words.contains("want ([8]byte)")),
+            "{declarations}: {errors:?}"
+        );
+        assert_eq!(pair.check_on_demand(), errors, "{declarations}");
+    }
+}
+
 #[test]
 fn the_output_is_the_same_for_any_number_of_threads() {
     for seed in 0..5 {

@@ -3,7 +3,8 @@
 //! In `shapes.txt`, each shape starts with `== NAME SIZE VERDICT`. Text between `«` and `»` is repeated
 //! SIZE times, with `$i` counting from zero and `$j` from one; `$n` is the size. A size written `=N`
 //! is never scaled. The verdict is `valid` or the code of an error. What follows a line `--` is also
-//! tried as a second package, which imports the first.
+//! tried as a second package, which imports the first. What follows a line `---` is only tried so, and has its own
+//! imports; there `$file` starts another file.
 
 use std::process::Command;
 use std::time::Instant;
@@ -47,6 +48,9 @@ impl Shape {
             let sources = [format!("package dep\n{declarations}\n"), format!("package p\n{uses}\n")];
             Pair { sources: sources.map(String::into_bytes), release: 26, recording: false }
         };
+        if let Some((declarations, uses)) = source.split_once("\n---\n") {
+            return self.judge(pair(declarations, &uses.replace("$file", "\x0cpackage p\n")).check_in_full());
+        }
         for recording in [false, true] {
             self.judge(Pair { recording, ..pair(&source.replace("\n--\n", "\n"), "") }.check_in_full());
         }
