@@ -101,7 +101,7 @@ func slipCases(dir string, env, patterns []string, count int, seed uint64) (case
 	return cases
 }
 
-var vetFailure = regexp.MustCompile(`(?m)^# (\S+?)(?:_test)?(?: \[\S+\])?$`)
+var vetFailure = regexp.MustCompile(`(?m)^# ([^\s[]+?)(?:_test)?(?: \[\S+\])?$`)
 
 func (c vetCase) askVet() vetAnswer {
 	key := fmt.Sprint(c.Dir, c.Env, c.Args, c.Key, os.Getenv("GOOS"), os.Getenv("GOARCH"))
@@ -154,7 +154,9 @@ func (c vetCase) compare(o *options, score *tally) bool {
 			Location      struct{ Position string }
 		}
 		check(json.Unmarshal([]byte(line), &d))
-		got = append(got, vetReport{d.Code, d.Location.Position, d.Message})
+		if d.Code != "MissingMain" { // The linker's complaint; vet does not link.
+			got = append(got, vetReport{d.Code, d.Location.Position, d.Message})
+		}
 	}
 	score.add(c.Name, c.findings(want.Findings), c.findings(got))
 	if r.exit < 0 || r.exit > 1 {

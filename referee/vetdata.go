@@ -112,7 +112,7 @@ func layOut(name string, files tree) []vetCase {
 		for _, arch := range slices.Sorted(maps.Keys(envs)) {
 			env := append(envs[arch], "GOPROXY=off")
 			if packages := compiling(root, env, files, arch == runtime.GOARCH); len(packages) > 0 {
-				cases = append(cases, vetCase{Name: name + " " + arch, Dir: root, Env: env, Args: packages})
+				cases = append(cases, vetCase{Name: name + " " + arch, Dir: root, Env: env, Args: packages, Key: digest(root)})
 			}
 		}
 		return cases
@@ -127,23 +127,22 @@ func compiling(root string, env []string, files tree, isHost bool) []string {
 	for round := 0; isHost && len(packages) > 0; round++ {
 		const errors = `-f={{with .Error}}{{$.ImportPath}}{{"\n"}}{{.Err}}{{"\x00"}}{{end}}`
 		r := runGo(root, env, append([]string{"list", "-e", "-test", "-export", "-gcflags=-e", errors}, packages...)...)
-		mended := false
+		blamed := map[[4]string]bool{} // A package and its test both have the errors of its files.
 		for report := range strings.SplitSeq(r.stdout, "\x00") {
-			blamed := blamedLine.FindAllStringSubmatch(report, -1)
-			if len(blamed) > 0 && round == 8 {
+			if round == 8 && blamedLine.MatchString(report) {
 				broken := strings.TrimSuffix(strings.Fields(report)[0], "_test")
 				packages = slices.DeleteFunc(packages, func(path string) bool { return path == broken })
 				continue
 			}
-			for _, m := range slices.Backward(blamed) {
-				if text, ok := files[m[1]]; ok {
+			for _, m := range slices.Backward(blamedLine.FindAllStringSubmatch(report, -1)) {
+				if text, ok := files[m[1]]; ok && !blamed[[4]string(m[1:])] {
 					files[m[1]] = mend(text, must(strconv.Atoi(m[2])), must(strconv.Atoi(m[3])), m[4])
 					writeFile(filepath.Join(root, m[1]), []byte(files[m[1]]))
 				}
-				mended = true
+				blamed[[4]string(m[1:])] = true
 			}
 		}
-		if !mended {
+		if len(blamed) == 0 {
 			break
 		}
 	}

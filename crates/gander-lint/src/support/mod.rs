@@ -8,6 +8,7 @@ mod files;
 mod render;
 mod rewrite;
 mod shapes;
+pub mod tag;
 mod types;
 mod variables;
 

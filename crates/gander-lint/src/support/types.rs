@@ -42,9 +42,9 @@ pub fn core_type(ty: Type<'_>) -> Option<Type<'_>> {
     })
 }
 
-/// The method with this name in the type's method set.
+/// The exported method with this name in the type's method set.
 pub fn method<'p>(ty: Type<'p>, name: &str) -> Option<Object<'p>> {
-    ty.method_set().into_iter().find(|method| method.name() == name)
+    ty.method_named(name, ty.program().universe())
 }
 
 /// Whether the method set has this method: `has_method(ty, "Write", &["[]byte"], &["int", "error"])`.

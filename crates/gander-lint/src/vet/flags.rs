@@ -6,7 +6,7 @@ use crate::{Registered, rules};
 
 /// The settings that take a list, separated by commas.
 const LISTS: [&str; 3] = ["printf.funcs", "unusedresult.funcs", "unusedresult.stringmethods"];
-const SWITCHES: [&str; 1] = ["composites.whitelist"];
+const SWITCHES: [&str; 2] = ["composites.whitelist", "testinggoroutine.subtest"];
 
 /// What follows the name of a flag.
 #[derive(Clone, Copy, PartialEq, Eq)]

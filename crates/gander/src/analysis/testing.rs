@@ -2,13 +2,13 @@
 //!
 //! A source is one Go file, or several files of any kind in the form of a txtar archive: each starts with a line
 //! `-- path --`. Unless a `go.mod` is among them, they form the module `example`. A lone file may leave out its
-//! package clause.
+//! package clause. A file named `settings` has lines such as `printf.funcs=Logf` for rules, and `GOARCH=386` for go.
 
 use std::collections::BTreeMap;
 
 use super::{Analysis, Rule, Settings};
 use crate::program::in_memory;
-use crate::{Diagnostic, Edit, Options, Safety, Severity, check, fix};
+use crate::{Config, Diagnostic, Edit, Options, Safety, Severity, check, fix};
 
 /// Checks that the rule flags the first example on its page, and passes the second. Both must compile, and so must
 /// the first after each of its fixes.
@@ -118,8 +118,18 @@ fn wanted(line: &str) -> Vec<&str> {
 
 #[track_caller]
 fn diagnostics(analysis: &Analysis, files: &Files) -> Vec<Diagnostic> {
-    let options = Options { analysis: Some(analysis.clone()), ..Options::default() };
-    let verdict = in_memory(files, |config| check(config, &["./..."], &options)).expect("the files can be loaded");
+    let (mut settings, mut env) = (Settings::clone(&analysis.settings), Vec::new());
+    for (name, value) in files.get("settings").iter().flat_map(|it| it.lines()).filter_map(|it| it.split_once('=')) {
+        if name.contains('.') {
+            settings.insert(name.into(), value.split(',').map(String::from).collect());
+        } else {
+            env.push((name.into(), value.into()));
+        }
+    }
+    let options = Options { analysis: Some(Analysis::new(analysis.rules().to_vec(), settings)), ..Options::default() };
+    let with_env = |config: &Config| Config { env: [config.env.clone(), env].concat(), ..config.clone() };
+    let verdict = in_memory(files, |config| check(&with_env(config), &["./..."], &options));
+    let verdict = verdict.expect("the files can be loaded");
     assert!(verdict.faults.is_empty(), "{:?}", verdict.faults);
     verdict.diagnostics
 }

@@ -51,6 +51,10 @@ impl Program {
 }
 
 impl<'p> Type<'p> {
+    pub fn program(self) -> &'p Program {
+        self.program
+    }
+
     /// False for what has no type, and where an error hides it.
     pub fn is_valid(self) -> bool {
         self.id != TypeId::INVALID

@@ -1,0 +1,87 @@
+//! Where values become interfaces.
+
+use std::iter::repeat;
+
+use gander::{BinaryOp, Node, NodeKind, Nodes, Object, Type, TypeKind};
+
+use crate::support::{core_type, enclosing_function};
+use crate::vet::common::is_type;
+
+/// Each interface that the node makes another type stand for, with that type.
+pub fn conversions(node: Node<'_>) -> impl Iterator<Item = (Type<'_>, Type<'_>)> {
+    let is_conversion = |&(to, from): &(Type, Type)| to.is_interface() && !to.is_identical(from) && from.implements(to);
+    meetings(node).unwrap_or_default().into_iter().filter(is_conversion)
+}
+
+/// The type that is asked for, and the type that is given.
+fn meetings(node: Node<'_>) -> Option<Vec<(Type<'_>, Type<'_>)>> {
+    Some(match node.kind() {
+        NodeKind::Assign { left, right }
+        | NodeKind::Define { left, right }
+        | NodeKind::ValueSpec { names: left, values: right, .. } => {
+            left.iter().zip(types_of(right)).filter_map(|(target, value)| Some((target.ty()?, value))).collect()
+        }
+        NodeKind::Return(values) => {
+            let function = enclosing_function(node)?;
+            let named = if let NodeKind::FuncDecl { name, .. } = function.kind() { name } else { function };
+            named.ty()?.signature()?.results.into_iter().map(Object::ty).zip(types_of(values)).collect()
+        }
+        NodeKind::Call { callee, args, .. } if is_type(callee) => vec![(callee.ty()?, args.only()?.ty()?)],
+        NodeKind::Call { callee, args, spread } => {
+            let signature = callee.ty()?.signature()?;
+            let mut params: Vec<_> = signature.params.into_iter().map(Object::ty).collect();
+            let rest = params.pop_if(|_| signature.variadic && !spread).and_then(element_type);
+            params.into_iter().chain(rest.into_iter().flat_map(repeat)).zip(types_of(args)).collect()
+        }
+        NodeKind::Composite { elements, .. } => {
+            let ty = node.ty()?;
+            let ty = core_type(ty.pointee().unwrap_or(ty))?;
+            elements.iter().enumerate().flat_map(|(index, it)| element(ty, index, it)).flatten().collect()
+        }
+        NodeKind::Send { channel, value } => vec![(element_type(channel.ty()?)?, value.ty()?)],
+        NodeKind::Index { base, indices } => vec![(key_type(base.ty()?)?, indices.only()?.ty()?)],
+        NodeKind::Assert { base, ty } => vec![(base.ty()?, ty.ty()?)],
+        NodeKind::Binary { op: BinaryOp::Eq | BinaryOp::Ne, left, right } => {
+            vec![(left.ty()?, right.ty()?), (right.ty()?, left.ty()?)]
+        }
+        NodeKind::CaseClause { values, .. } => {
+            let NodeKind::Switch { tag: Some(tag), .. } = node.parent()?.kind() else { return None };
+            let subject = if let NodeKind::TypeGuard { base, .. } = tag.kind() { base } else { tag };
+            repeat(subject.ty()?).zip(types_of(values)).collect()
+        }
+        _ => return None,
+    })
+}
+
+/// A call can stand for several values.
+fn types_of(values: Nodes<'_>) -> impl Iterator<Item = Type<'_>> {
+    values
+        .iter()
+        .filter_map(Node::ty)
+        .flat_map(|ty| if let TypeKind::Tuple(parts) = ty.kind() { parts } else { vec![ty] })
+}
+
+/// The meetings of the key and of the value.
+fn element<'p>(literal: Type<'p>, index: usize, element: Node<'p>) -> [Option<(Type<'p>, Type<'p>)>; 2] {
+    let (key, value) = match element.kind() {
+        NodeKind::KeyValue { key, value } => (key.ty(), value.ty()),
+        _ => (None, element.ty()),
+    };
+    let wanted = match literal.underlying().kind() {
+        TypeKind::Struct(fields) => key.or(fields.get(index).map(|field| field.object.ty())),
+        _ => element_type(literal),
+    };
+    [key_type(literal).zip(key), wanted.zip(value)]
+}
+
+fn element_type(container: Type<'_>) -> Option<Type<'_>> {
+    match container.underlying().kind() {
+        TypeKind::Array { elem, .. } | TypeKind::Slice(elem) => Some(elem),
+        TypeKind::Map { elem, .. } | TypeKind::Chan { elem, .. } => Some(elem),
+        _ => None,
+    }
+}
+
+fn key_type(container: Type<'_>) -> Option<Type<'_>> {
+    if let TypeKind::Map { key, .. } = container.underlying().kind() { Some(key) } else { None }
+}
