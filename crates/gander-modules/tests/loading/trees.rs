@@ -6,7 +6,7 @@
 use std::fs;
 use std::path::Path;
 
-use gander_modules::{Graph, load};
+use gander_modules::{Graph, Request, load_selected};
 
 use crate::{Tree, problems, set};
 
@@ -35,7 +35,13 @@ fn check(archive: &str) -> Option<String> {
 
     let module_file = || fs::read(tree.path("go.mod")).ok();
     let before = module_file();
-    let said = load(&config, &patterns).map_or_else(|error| error.to_string(), |graph| complaints(&graph));
+    let said = match load_selected(&config, &patterns, Request::load) {
+        Ok(loads) => {
+            let unchecked = loads.unchecked.iter().map(ToString::to_string);
+            loads.loaded.iter().map(|(_, graph)| complaints(graph)).chain(unchecked).collect()
+        }
+        Err(error) => error.to_string(),
+    };
     assert_eq!(module_file(), before);
     let is_right = field("loader").map_or(said.is_empty(), |words| said.contains(words));
     (!is_right).then(|| format!("expected {:?}, got {said:?}", field("loader")))
