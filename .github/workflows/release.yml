@@ -11,8 +11,13 @@ jobs:
   build:
     strategy:
       matrix:
-        # The oldest Ubuntu, so that the binary runs with older versions of glibc.
-        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-latest, macos-15-intel, windows-latest]
+        include:
+          - { os: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
+          - { os: macos-latest, target: x86_64-apple-darwin }
+          - { os: macos-latest, target: aarch64-apple-darwin }
+          - { os: windows-latest, target: x86_64-pc-windows-msvc }
+          - { os: windows-latest, target: aarch64-pc-windows-msvc }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
     steps:
@@ -22,12 +27,12 @@ jobs:
       - name: Install Rust
         shell: bash
         run: |
-          rustup toolchain install 1.95 --profile minimal --no-self-update
+          rustup toolchain install 1.95 --profile minimal --target ${{ matrix.target }} --no-self-update
           rustup default 1.95
-      - run: cargo xtask dist
+      - run: cargo xtask dist ${{ matrix.target }}
       - uses: actions/upload-artifact@v4
         with:
-          name: ${{ matrix.os }}
+          name: ${{ matrix.target }}
           path: target/dist/gander-*
           if-no-files-found: error
 
@@ -45,5 +50,8 @@ jobs:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
         run: |
-          sha256sum gander-* > SHA256SUMS
+          # Installers find an archive by the tag, so that has to be the version.
+          ls "gander-${GITHUB_REF_NAME#v}-"*
+          cat gander-*.sha256 > SHA256SUMS
+          sha256sum --check SHA256SUMS
           gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes gander-* SHA256SUMS

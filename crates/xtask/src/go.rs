@@ -106,7 +106,7 @@ fn unpack(archive: &Path, checksum: &str, root: &Path) -> Result {
     Ok(fs::remove_dir_all(staging)?)
 }
 
-fn sha256(file: &Path) -> Result<String> {
+pub fn sha256(file: &Path) -> Result<String> {
     Ok(format!("{:x}", Sha256::digest(fs::read(file)?)))
 }
 

@@ -3,6 +3,7 @@
 mod dist;
 mod go;
 mod test;
+mod wine;
 
 use std::env;
 use std::ffi::OsString;
@@ -20,7 +21,8 @@ const USAGE: &str = "usage: cargo xtask TASK
   example  Build gander and check examples/hello
   test     Run the Rust tests, then compare gander with the Go compiler
   bench    Measure gander beside go/types and the go command; arguments go to `referee report`
-  dist     Build a release archive for this machine
+  dist     Build a release archive for this machine, or for the Rust target that follows
+  wine     Run the tests of the command and the server as Windows programs; arguments go to `cargo test`
   goroot   Print where the Go toolchain for the tests is
 
 Tasks use the Go on PATH. Where there is none that will do, they install one in the build folder.";
@@ -31,7 +33,9 @@ fn main() -> ExitCode {
         [task] if task == "example" => example(),
         [task] if task == "test" => test::all(),
         [task, arguments @ ..] if task == "bench" => bench(arguments),
-        [task] if task == "dist" => dist::archive(),
+        [task] if task == "dist" => dist::archive(None),
+        [task, target] if task == "dist" => dist::archive(Some(target)),
+        [task, arguments @ ..] if task == "wine" => wine::test(arguments),
         [task] if task == "goroot" => Go::for_tests().map(|go| println!("{}", go.root.display())),
         _ => {
             eprintln!("{USAGE}");

@@ -3,13 +3,16 @@
 use crate::go::Go;
 use crate::{Result, build_gander, build_referee, run};
 
+/// Where a pass mark is below 100, any difference that is not listed here fails all the same.
+const KNOWN_DIFFERENCES: &str = "tests/known-differences.txt";
+
 /// The referee's command, the lowest percentage that passes, and the command's arguments.
 const PASS_MARKS: &[(&str, &str, &[&str])] = &[
-    ("suite", "99", &[]),
+    ("suite", "99", &["-known", KNOWN_DIFFERENCES]),
     ("suite", "100", &["tests/cases/programs"]),
     ("marked", "100", &["tests/cases/go1.27"]),
     ("modules", "100", &["tests/cases/modules"]),
-    ("mutants", "99.5", &["-n", "300"]),
+    ("mutants", "99.5", &["-known", KNOWN_DIFFERENCES, "-n", "300"]),
 ];
 
 pub fn all() -> Result {
