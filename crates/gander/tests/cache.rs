@@ -155,6 +155,40 @@ fn a_verdict_on_cgo_lasts_no_longer_than_its_output() {
     assert_eq!(counts(module.check_with(&config)), (1, 1));
 }
 
+/// Go does not know of a header in another folder, but reads it anew in another checkout, and once an import has changed.
+#[test]
+#[cfg(target_os = "linux")]
+fn random_edits_of_c_headers_in_two_checkouts_get_the_uncached_answer() {
+    const EDITS: [(&str, [&str; 2]); 3] = [
+        ("include/x.h", ["static int f(void) { return 0; }\n", "static int renamed(void) { return 0; }\n"]),
+        ("near.h", ["extern int v;\n", "extern long v;\n"]),
+        ("dep/dep.go", ["package dep\nfunc F() int { return 1 }\n", "package dep\nfunc F() int { return 2 }\n"]),
+    ];
+    let source = "package p\n// #include \"include/x.h\"\n// #include \"near.h\"\n\
+        import \"C\"\nimport _ \"m/dep\"\nvar _, _ C.int = C.f(), C.v\n";
+    let checkouts = [(); 2].map(|()| Module::new(&[("p.go", source)]));
+    let cache = checkouts[0].cache_dir();
+    let errors = |checkout: &Module| {
+        let config = Config { env: vec![("CGO_ENABLED".into(), "1".into())], ..Config::new(checkout.path("")) };
+        let cached = messages(&checkout.run(&config, Some(&cache)));
+        assert_eq!(cached, messages(&checkout.run(&config, None)));
+        cached.len()
+    };
+    checkouts.iter().for_each(|checkout| EDITS.iter().for_each(|(name, forms)| checkout.write(name, forms[0])));
+    assert_eq!(errors(&checkouts[0]), 0);
+    for (checkout, edits) in [(&checkouts[1], &[EDITS[0]][..]), (&checkouts[0], &[EDITS[0], EDITS[2]])] {
+        edits.iter().for_each(|(name, forms)| checkout.write(name, forms[1]));
+        assert_eq!(errors(checkout), 1);
+    }
+
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..20 {
+        let checkout = &checkouts[random.usize(..2)];
+        EDITS.iter().for_each(|(name, forms)| checkout.write(name, forms[usize::from(random.u8(..3) == 0)]));
+        errors(checkout);
+    }
+}
+
 #[test]
 fn a_remembered_dot_import_still_clashes_with_a_test_file() {
     let module = Module::new(&[

@@ -2,7 +2,7 @@
 //!
 //! A load has four steps: `patterns` finds the roots; `traversal` follows imports on all cores,
 //! with `select` choosing each directory's files and `draft` turning them into packages; `link`
-//! cuts cycles and derives the variants for tests; and the module files are checked against what
+//! cuts cycles and derives the variants for tests, with `copies`; and the module files are checked against what
 //! was imported.
 //!
 //! Packages of GOROOT that no pattern or overlay names are *trusted*. The traversal stops at
@@ -14,6 +14,7 @@
 mod cgo;
 mod cgo_key;
 mod companions;
+mod copies;
 mod draft;
 mod embed;
 mod importing;
@@ -61,6 +62,7 @@ pub(crate) struct Loaded {
     /// Every package that is read already, each after its imports.
     order: Vec<PackageId>,
     to_check: Vec<PackageId>,
+    copies: copies::Copies,
     problems: Vec<Problem>,
     warnings: Vec<String>,
     /// A module that was needed, but is not in the module cache.
@@ -91,12 +93,13 @@ fn try_load(build: &Build, patterns: &Patterns) -> Result<Loaded, Stop> {
     }
     problems.extend(table.case_collision());
 
-    let (roots, order) = link::link(&table, drafts, &roots);
+    let link::Linked { roots, order, copies } = link::link(&table, drafts, &roots);
     let (trusted, to_check): (Vec<_>, _) = order.iter().partition(|&&id| table.slot(id).is_trusted);
     // Nobody looks into a trusted package, yet a cycle through an overlaid one may be cut there.
     let trusted = trusted.into_iter().filter_map(|id| table.slot(id).package.get());
     problems.extend(trusted.flat_map(|package| &package.problems).cloned());
     Ok(Loaded {
+        copies,
         table,
         root_set: roots.iter().copied().collect(),
         roots,
@@ -150,7 +153,8 @@ impl Graph {
     }
 
     /// Every package that is not trusted, each after those that it imports, directly or through
-    /// trusted ones. The order is the same on every run.
+    /// trusted ones. The order is the same on every run. Intermediate copies are not among them: see
+    /// [`Self::copies_for`].
     pub fn packages_to_check(&self) -> &[PackageId] {
         &self.loaded.to_check
     }
@@ -161,13 +165,16 @@ impl Graph {
         &self.loaded.order
     }
 
-    /// Reads a trusted package the first time, which gives ids to the packages that it imports.
+    /// Reads a trusted package or makes a copy the first time, which gives ids to the packages that it imports.
     pub fn package(&self, id: PackageId) -> &Package {
         let slot = self.loaded.table.slot(id);
-        slot.package.get_or_init(|| traversal::trusted_package(&self.build, &self.loaded.table, slot))
+        slot.package.get_or_init(|| match slot.copy_of {
+            Some((plain, tested)) => self.loaded.copies.make(&self.loaded.table, plain, tested),
+            None => traversal::trusted_package(&self.build, &self.loaded.table, slot),
+        })
     }
 
-    /// Reads every trusted package that the roots lead to, on all cores.
+    /// Reads every trusted package that the roots lead to, and makes every copy, on all cores.
     pub fn read_trusted(&self) {
         let mut done = 0;
         while done < self.package_count() {
@@ -177,7 +184,7 @@ impl Graph {
         }
     }
 
-    /// How many ids there are so far. It grows as trusted packages are read.
+    /// How many ids there are so far. It grows as trusted packages are read and copies are made.
     pub fn package_count(&self) -> usize {
         self.loaded.table.len()
     }

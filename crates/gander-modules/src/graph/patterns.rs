@@ -73,12 +73,16 @@ pub(super) fn expand(build: &Build, modules: &Modules<'_>, patterns: &Patterns) 
                     matches.problems.push(failure.into_problem())
                 }
                 Err(missing @ Failure::NotFound(_)) if !is_literal => matches.problems.push(missing.into_problem()),
+                Err(Failure::NotFound(why)) => {
+                    return Err(Error::new(why).with_notes(expander.advice(pattern).as_slice()).into());
+                }
                 Err(failure) => return Err(failure.into()),
             }
         }
     }
     if matches.roots.is_empty() && matches.problems.is_empty() {
-        let hint = "check the spelling, the build tags and the platform";
+        let advice = patterns.written.iter().find_map(|pattern| expander.advice(pattern));
+        let hint = advice.unwrap_or("check the spelling, the build tags and the platform".into());
         return Err(Error::empty_match(format!(
             "{}; {hint}",
             Vec::from_iter(patterns.iter().map(unmatched)).join(", ")
@@ -97,6 +101,14 @@ struct Expander<'a> {
 impl Expander<'_> {
     fn walk<'w>(&'w self, wildcard: Option<&'w Wildcard>, module: Option<&'w Module>) -> Walk<'w> {
         Walk { build: self.build, wildcard, module, skipped: self.skipped }
+    }
+
+    /// `modules/x` is an import path, though people mean the directory.
+    fn advice(&self, pattern: &str) -> Option<String> {
+        let (base, _) = split_at_wildcard(pattern);
+        let is_directory =
+            !is_local(pattern) && !base.is_empty() && self.build.files.is_dir(&paths::absolute(&self.build.dir, base));
+        is_directory.then(|| format!("to name the directory, write ./{pattern}"))
     }
 
     fn named_files(&self, names: &[String]) -> Result<Root, Error> {

@@ -28,6 +28,8 @@ pub(super) struct Slot {
     pub is_trusted: bool,
     /// Whether a pattern names it, or the package of which it is a variant.
     pub is_matched: bool,
+    /// For an intermediate copy, its plain package and the tested one.
+    pub copy_of: Option<(PackageId, PackageId)>,
     pub package: OnceLock<Package>,
 }
 
@@ -40,6 +42,7 @@ impl Slot {
             named_files: None,
             is_trusted,
             is_matched: false,
+            copy_of: None,
             package: OnceLock::new(),
         }
     }
@@ -48,6 +51,11 @@ impl Slot {
 impl Table {
     pub fn slot(&self, id: PackageId) -> &Slot {
         &self.slots[id.index()]
+    }
+
+    /// A package that is read already.
+    pub fn package(&self, id: PackageId) -> &Package {
+        self.slot(id).package.get().expect("the traversal has read it")
     }
 
     pub fn len(&self) -> usize {
@@ -70,18 +78,28 @@ impl Table {
         (id, true)
     }
 
-    /// Adds a variant of `plain`.
+    /// Adds a test variant of `plain`.
     pub fn add_variant(&self, plain: PackageId, package: Package) -> PackageId {
-        let Slot { restrictions, location, named_files, is_trusted, is_matched, .. } = self.slot(plain);
-        self.push(Slot {
-            import_path: package.import_path.clone(),
+        self.push(Slot { import_path: package.import_path.clone(), package: package.into(), ..self.like(plain) })
+    }
+
+    /// Adds an intermediate copy, which is still to be made.
+    pub fn add_copy(&self, plain: PackageId, tested: PackageId) -> PackageId {
+        self.push(Slot { copy_of: Some((plain, tested)), ..self.like(plain) })
+    }
+
+    fn like(&self, plain: PackageId) -> Slot {
+        let Slot { import_path, restrictions, location, named_files, is_trusted, is_matched, .. } = self.slot(plain);
+        Slot {
+            import_path: import_path.clone(),
             restrictions: *restrictions,
             location: location.clone(),
             named_files: named_files.clone(),
             is_trusted: *is_trusted,
             is_matched: *is_matched,
-            package: package.into(),
-        })
+            copy_of: None,
+            package: OnceLock::new(),
+        }
     }
 
     fn push(&self, slot: Slot) -> PackageId {

@@ -4,11 +4,11 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use gander_modules::{Graph, Package, PackageId, Variant};
+use gander_modules::{Graph, Package, PackageId};
 use gander_types::{ParsedFile, Portable};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Engine, variants};
+use super::Engine;
 
 type Paths = Arc<FxHashSet<Arc<Path>>>;
 
@@ -68,9 +68,16 @@ impl<'a> Likeness<'a> {
 
     /// Whether the package, which is about to be checked, can learn from other platforms or teach them.
     pub fn may_share(&self, id: PackageId, has_problems: bool) -> bool {
-        self.differs[id.index()].store(has_problems, Ordering::Relaxed);
-        let is_copy = matches!(self.engine.graph.package(id).variant, Variant::Intermediate { .. });
-        !(has_problems || is_copy || self.follows_one_that_differs(id))
+        if self.engine.graph.originals(id).is_some() {
+            return false;
+        }
+        let differed = self.differs[id.index()].fetch_or(has_problems, Ordering::Relaxed);
+        !(differed || has_problems || self.follows_one_that_differs(id))
+    }
+
+    /// For an external test whose copies of other packages had to be checked.
+    pub fn set_apart(&self, id: PackageId) {
+        self.differs[id.index()].store(true, Ordering::Relaxed);
     }
 
     /// To be called once a package has had its turn, and before its importers have theirs.
@@ -85,6 +92,6 @@ impl<'a> Likeness<'a> {
 
     fn follows_one_that_differs(&self, id: PackageId) -> bool {
         let differs = |id: PackageId| self.differs.get(id.index()).is_some_and(|it| it.load(Ordering::Relaxed));
-        variants::prerequisites(self.engine.graph.package(id)).any(differs)
+        self.engine.graph.prerequisites(id).any(differs)
     }
 }

@@ -47,6 +47,8 @@ struct Run<'a> {
     verdicts: Option<Verdicts<'a>>,
     /// By package id.
     outcomes: Vec<OnceLock<Result<Box<Outcome>, Error>>>,
+    /// Those of the intermediate copies that were checked.
+    outcomes_of_copies: Mutex<Vec<(PackageId, Result<Box<Outcome>, Error>)>>,
     done: AtomicUsize,
 }
 
@@ -79,6 +81,7 @@ pub(super) fn all(
         likeness: Likeness::new(engine),
         verdicts: options.cache.as_ref().map(|cache| Verdicts::new(engine, cache)),
         outcomes: std::iter::repeat_with(OnceLock::new).take(graph.package_count()).collect(),
+        outcomes_of_copies: Mutex::default(),
         done: AtomicUsize::new(0),
     };
     let with_cgo: Vec<_> = graph.packages_to_check().iter().copied().filter(|&id| run.will_need_cgo(id)).collect();
@@ -88,19 +91,30 @@ pub(super) fn all(
         }
         schedule::run(graph, &run);
     });
+    let mut copies = run.outcomes_of_copies.into_inner().unwrap_or_else(PoisonError::into_inner);
+    copies.sort_by_key(|&(id, _)| graph.originals(id).map(|pair| pair.map(|id| graph.import_path(id))));
+    let copies = copies.into_iter().map(|(id, outcome)| outcome.map(|outcome| (id, outcome)));
     let outcome = |&id: &PackageId| Some(run.outcomes[id.index()].take()?.map(|outcome| (id, outcome)));
-    graph.dependency_order().iter().filter_map(outcome).chain(engine.sources.take_failure().map(Err)).collect()
+    graph
+        .dependency_order()
+        .iter()
+        .filter_map(outcome)
+        .chain(copies)
+        .chain(engine.sources.take_failure().map(Err))
+        .collect()
 }
 
 impl Phases for Run<'_> {
     type Underway = Underway;
 
     fn prerequisites(&self, id: PackageId) -> impl Iterator<Item = PackageId> {
-        variants::prerequisites(self.engine.graph.package(id))
+        self.engine.graph.prerequisites(id)
     }
 
     fn declare(&self, id: PackageId) -> Option<(Underway, usize)> {
+        self.check_copies(id);
         let declared = self.guarded(id, || self.try_declare(id));
+        self.variants.settle(id);
         if let Some(verdicts) = &self.verdicts {
             verdicts.settle(id, self.reader.memory().is_some());
         }
@@ -141,6 +155,27 @@ impl Run<'_> {
     /// Present if rules run over the package.
     fn memory(&self, id: PackageId) -> Option<&dyn Memory> {
         self.reader.memory().filter(|_| (self.plan)(id) == Effort::Record)
+    }
+
+    /// Checks those copies that an external test cannot take on trust. No other package needs them.
+    fn check_copies(&self, test: PackageId) {
+        let copies = self.variants.copies_to_check(test);
+        if copies.is_empty() {
+            return;
+        }
+        self.likeness.iter().for_each(|likeness| likeness.set_apart(test));
+        rayon::in_place_scope(|scope| {
+            for id in copies {
+                match self.guarded(id, || self.try_declare(id)) {
+                    Some(Ok(Some(underway))) => scope.spawn(move |_| {
+                        (0..underway.batches.len()).for_each(|batch| self.check_batch(&underway, batch));
+                        self.finish(underway);
+                    }),
+                    Some(Err(error)) => self.conclude(id, Err(error)),
+                    _ => {}
+                }
+            }
+        });
     }
 
     /// Runs `work`. If that panics, the package is marked as unchecked, and the others go on.
@@ -262,7 +297,9 @@ impl Run<'_> {
     }
 
     fn conclude(&self, id: PackageId, outcome: Result<Outcome, Error>) {
-        if self.outcomes[id.index()].set(outcome.map(Box::new)).is_ok()
+        if self.engine.graph.originals(id).is_some() {
+            self.outcomes_of_copies.lock().unwrap_or_else(PoisonError::into_inner).push((id, outcome.map(Box::new)));
+        } else if self.outcomes[id.index()].set(outcome.map(Box::new)).is_ok()
             && let Some(progress) = &self.options.progress
         {
             progress(self.done.fetch_add(1, Ordering::Relaxed) + 1, self.engine.graph.dependency_order().len());

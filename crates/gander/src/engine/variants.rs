@@ -8,13 +8,13 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use gander_modules::{Package, PackageId, Problem, ProblemKind, Variant};
+use gander_modules::{PackageId, Problem, ProblemKind, Variant};
 use gander_syntax::Symbol;
 use gander_syntax::ast::{Decl, Ident};
 use gander_types::model::{ObjectId, Type};
 use gander_types::{Depth, Model, ParsedFile, World};
 use memchr::memmem;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::{Effort, Engine, Grain};
 
@@ -22,9 +22,7 @@ use super::{Effort, Engine, Grain};
 pub(super) struct Variants<'a> {
     engine: &'a Engine,
     plan: &'a (dyn Fn(PackageId) -> Effort + Sync),
-    /// For each plain package that has one, its copy with the test files.
-    with_tests: FxHashMap<PackageId, PackageId>,
-    /// By package id.
+    /// By package id. Copies that are made later need none.
     states: Vec<State>,
 }
 
@@ -35,36 +33,58 @@ struct State {
     /// Set on a package whose tests can change the meaning of its other files, and on a plain one with a dot import.
     /// The copies that an external test makes are then checked, and not just trusted.
     affects_copies: AtomicBool,
-}
-
-/// The packages that must be declared before this one: its imports, and the one that it is a copy of.
-pub(super) fn prerequisites(package: &Package) -> impl Iterator<Item = PackageId> {
-    let original = if let Variant::Intermediate { plain, .. } = package.variant { Some(plain) } else { None };
-    package.imports.packages().chain(original)
+    /// Whether one of those holds for it or for anything that it imports. If not, its copies need not be looked at.
+    may_lead_to_checks: AtomicBool,
 }
 
 impl<'a> Variants<'a> {
     pub fn new(engine: &'a Engine, plan: &'a (dyn Fn(PackageId) -> Effort + Sync)) -> Self {
-        let graph = &engine.graph;
-        let pair =
-            |&id| if let Variant::WithTests { plain } = graph.package(id).variant { Some((plain, id)) } else { None };
-        let with_tests = graph.roots().iter().filter_map(pair).collect();
-        let states = std::iter::repeat_with(State::default).take(graph.package_count()).collect();
-        Variants { engine, plan, with_tests, states }
+        let states = std::iter::repeat_with(State::default).take(engine.graph.package_count()).collect();
+        Variants { engine, plan, states }
     }
 
     pub fn effort(&self, id: PackageId) -> Effort {
         let package = self.engine.graph.package(id);
         match package.variant {
             _ if self.engine.graph.is_trusted(id) || package.files.is_empty() => Effort::Trust,
-            Variant::Intermediate { plain, tested } => {
-                let tests_affect_it = self.with_tests.get(&tested).is_some_and(|&copy| self.affects_copies(copy));
-                // The standard library is known to pass its own tests.
-                let is_affected = (self.affects_copies(plain) || tests_affect_it) && !package.is_std;
-                if is_affected || self.has_broken_declarations(plain) { Effort::Check } else { Effort::Trust }
-            }
+            // Only those from `copies_to_check` get a turn.
+            Variant::Intermediate { .. } => Effort::Check,
             _ => (self.plan)(id),
         }
+    }
+
+    /// If this is an external test, the copies that it cannot take on trust, each after those that it imports.
+    pub fn copies_to_check(&self, id: PackageId) -> Vec<PackageId> {
+        let graph = &self.engine.graph;
+        let Variant::ExternalTest { plain: tested } = graph.package(id).variant else { return Vec::new() };
+        if !self.follows_one_that_leads_to_checks(id) {
+            return Vec::new();
+        }
+        let tests_affect_all = graph.with_tests(tested).is_some_and(|with_tests| self.affects_copies(with_tests));
+        graph.copies_for(id, |plain| {
+            // The standard library is known to pass its own tests.
+            let is_affected = (tests_affect_all || self.affects_copies(plain)) && !graph.package(plain).is_std;
+            is_affected || self.has_broken_declarations(plain)
+        })
+    }
+
+    /// To be called once a package has had its turn, and before its importers have theirs.
+    pub fn settle(&self, id: PackageId) {
+        let leads =
+            self.affects_copies(id) || self.has_broken_declarations(id) || self.follows_one_that_leads_to_checks(id);
+        self.set(id, |state| &state.may_lead_to_checks, leads);
+    }
+
+    fn follows_one_that_leads_to_checks(&self, id: PackageId) -> bool {
+        self.engine.graph.prerequisites(id).any(|id| self.get(id, |state| &state.may_lead_to_checks))
+    }
+
+    fn get(&self, id: PackageId, flag: fn(&State) -> &AtomicBool) -> bool {
+        self.states.get(id.index()).is_some_and(|state| flag(state).load(Ordering::Relaxed))
+    }
+
+    fn set(&self, id: PackageId, flag: fn(&State) -> &AtomicBool, value: bool) {
+        self.states.get(id.index()).inspect(|state| flag(state).store(value, Ordering::Relaxed));
     }
 
     /// How much work goes into each of the package's `files`.
@@ -94,23 +114,23 @@ impl<'a> Variants<'a> {
     }
 
     pub fn declared(&self, id: PackageId, has_errors: bool) {
-        self.states[id.index()].has_broken_declarations.store(has_errors, Ordering::Relaxed);
+        self.set(id, |state| &state.has_broken_declarations, has_errors);
         if has_errors || !self.engine.graph.package(id).problems.is_empty() {
             self.engine.broken_declarations.store(true, Ordering::Relaxed);
         }
     }
 
     pub fn has_broken_declarations(&self, id: PackageId) -> bool {
-        self.states[id.index()].has_broken_declarations.load(Ordering::Relaxed)
+        self.get(id, |state| &state.has_broken_declarations)
     }
 
     pub fn affects_copies(&self, id: PackageId) -> bool {
-        self.states[id.index()].affects_copies.load(Ordering::Relaxed)
+        self.get(id, |state| &state.affects_copies)
     }
 
     /// Takes what [`Self::affects_copies`] said in an earlier run.
     pub fn recall(&self, id: PackageId, affects_copies: bool) {
-        self.states[id.index()].affects_copies.store(affects_copies, Ordering::Relaxed);
+        self.set(id, |state| &state.affects_copies, affects_copies);
     }
 }
 

@@ -222,6 +222,9 @@ impl<'a> Verdicts<'a> {
         if self.engine.graph.is_trusted(id) {
             return self.table(id).whole.0;
         }
+        if let Some(originals) = self.engine.graph.originals(id) {
+            return Hash::of(&originals.map(|original| self.source_digest(original))).0;
+        }
         let imports = self.engine.graph.package(id).imports.packages().map(|import| self.source_digest(import));
         let digest = Hash::of(&(self.own_digest(id), Vec::from_iter(imports))).0;
         *known().entry(id).or_insert(digest)
@@ -235,6 +238,11 @@ impl<'a> Verdicts<'a> {
     fn table(&self, id: PackageId) -> Arc<Table> {
         if let Some(table) = self.tables.lock().unwrap_or_else(PoisonError::into_inner).get(&id) {
             return table.clone();
+        }
+        // A copy that needed no check means what its originals do.
+        if let Some(originals) = self.engine.graph.originals(id) {
+            let whole = Hash::of(&originals.map(|original| self.table(original).whole));
+            return self.set_table(id, Table { whole, entries: None });
         }
         let imports = self.engine.graph.package(id).imports.packages();
         let imports: Vec<_> = imports.map(|import| self.table(import).whole).collect();

@@ -53,8 +53,7 @@ impl Snapshot {
     /// The matched packages with their test variants, and their dependencies outside the standard library.
     /// Each comes after those that it imports.
     pub fn units(&self) -> impl Iterator<Item = Unit<'_>> {
-        let units = self.graph.packages_to_check().iter().map(|&id| self.unit(id));
-        units.filter(|unit| unit.variant() != Variant::Intermediate)
+        self.graph.packages_to_check().iter().map(|&id| self.unit(id))
     }
 
     /// The units that have the file at an absolute path, the one without tests first.
@@ -73,10 +72,7 @@ impl Snapshot {
         let mut reached: FxHashSet<_> = units.iter().map(|unit| unit.id).collect();
         let mut found = FxHashSet::default();
         for &id in self.graph.dependency_order() {
-            let package = self.graph.package(id);
-            let copies =
-                matches!(package.variant, modules::Variant::Intermediate { plain, .. } if reached.contains(&plain));
-            if (copies || package.imports.packages().any(|import| reached.contains(&import))) && reached.insert(id) {
+            if self.graph.prerequisites(id).any(|import| reached.contains(&import)) && reached.insert(id) {
                 found.insert(id);
             }
         }

@@ -3,6 +3,7 @@
 mod codes;
 mod help;
 mod in_memory;
+mod package_shapes;
 mod properties;
 mod releases;
 mod rules;
