@@ -3,11 +3,13 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use clap::{Args, Parser, Subcommand};
+use clap::error::{ContextKind, ContextValue};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 use gander::{Config, GoFlags};
 
 use crate::check::Check;
 use crate::list::List;
+use crate::report::escape;
 
 /// Checks Go code as the compiler would, many times faster.
 #[derive(Parser)]
@@ -35,6 +37,8 @@ pub enum Command {
     Clean,
     /// Serve an editor, over standard input and output
     Lsp,
+    /// Print the version
+    Version,
     /// Print a script that completes gander's arguments in a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -108,6 +112,20 @@ pub struct Patterns {
 fn language_version(text: &str) -> Result<u32, &'static str> {
     let minor = if text == "go1" { Some(0) } else { text.strip_prefix("go1.").and_then(|minor| minor.parse().ok()) };
     minor.ok_or("write a language version such as go1.22")
+}
+
+/// Ends the process on a mistake of use, with advice where clap would have none.
+pub fn parse(arguments: Vec<OsString>) -> Arguments {
+    Arguments::try_parse_from(arguments).unwrap_or_else(|error| {
+        let looks_like_pattern = |word: &str| word.contains(['.', '/', '\\']) || matches!(word, "std" | "all");
+        match error.get(ContextKind::InvalidSubcommand) {
+            Some(ContextValue::String(word)) if looks_like_pattern(word) => {
+                let advice = format!("a command has to come first, as in `gander check {}`", escape::plain(word));
+                Arguments::command().error(error.kind(), advice).exit()
+            }
+            _ => error.exit(),
+        }
+    })
 }
 
 /// Turns go's `-name` into the `--name` that clap expects.

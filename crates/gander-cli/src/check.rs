@@ -17,6 +17,15 @@ pub struct Check {
     /// How to print errors [default: terminal on a terminal, otherwise go]
     #[arg(long)]
     format: Option<Format>,
+    /// The same as --format=json
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+    /// On a terminal, show every repeat of a message
+    #[arg(long)]
+    all: bool,
+    /// Run again whenever the code changes
+    #[arg(long)]
+    watch: bool,
     /// Neither read nor write remembered results
     #[arg(long)]
     no_cache: bool,
@@ -41,8 +50,15 @@ impl Check {
         analysis: Option<Analysis>,
         revise: impl Fn(&mut Verdict) -> Result<()>,
     ) -> Result<ExitCode> {
+        if self.watch {
+            return crate::watch::run(config, &self.packages.patterns);
+        }
         let started = Instant::now();
-        let format = self.format.unwrap_or(if io::stdout().is_terminal() { Format::Terminal } else { Format::Go });
+        let format = self.format.or(self.json.then_some(Format::Json)).unwrap_or(if io::stdout().is_terminal() {
+            Format::Terminal
+        } else {
+            Format::Go
+        });
         let progress = Progress::new(started);
         let options = Options {
             cache: Cache::of_user().filter(|_| !self.no_cache),
@@ -62,7 +78,7 @@ impl Check {
             Outcome::Done(status) => return Ok(status),
         };
 
-        let report = Report { verdict, elapsed: started.elapsed(), dir: &config.dir };
+        let report = Report { verdict, elapsed: started.elapsed(), dir: &config.dir, unfolded: self.all };
         verdict.warnings.iter().for_each(|warning| report::remark(format_args!("warning: {warning}")));
         report.print(format)?;
         Ok(crate::status_of(verdict))

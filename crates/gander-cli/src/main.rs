@@ -9,12 +9,13 @@ mod list;
 mod memory;
 mod report;
 mod vet;
+mod watch;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 
 use arguments::{Arguments, Command};
 
@@ -51,7 +52,7 @@ fn status_of(verdict: &gander::Verdict) -> ExitCode {
 
 fn main() -> ExitCode {
     std::panic::set_hook(Box::new(report::panic));
-    let arguments = Arguments::parse_from(vet::gather_flags(arguments::with_two_dashes(std::env::args_os())));
+    let arguments = arguments::parse(vet::gather_flags(arguments::with_two_dashes(std::env::args_os())));
     match std::panic::catch_unwind(|| run(arguments)) {
         Ok(Ok(status)) => status,
         Ok(Err(error)) if is_closed_pipe(&error) => ExitCode::SUCCESS,
@@ -83,6 +84,10 @@ fn run(Arguments { command, build }: Arguments) -> Result<ExitCode> {
             ExitCode::SUCCESS
         }
         Command::Lsp => gander_lsp::serve(config),
+        Command::Version => {
+            out.write_all(Arguments::command().render_version().as_bytes())?;
+            ExitCode::SUCCESS
+        }
         Command::Completions { shell } => {
             // The generator panics if it cannot write.
             let mut script = Vec::new();

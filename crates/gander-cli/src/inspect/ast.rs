@@ -21,6 +21,7 @@ pub struct Ast {
     /// Check the file's package, and show the type and constant value of each node
     #[arg(long)]
     types: bool,
+    /// A Go file, or - for standard input
     file: PathBuf,
 }
 

@@ -9,7 +9,7 @@ mod init_order;
 mod place;
 mod tokens;
 
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -57,15 +57,23 @@ fn read(config: &Config, path: &Path) -> Result<Vec<u8>> {
     Ok(Config { download: false, ..config.clone() }.read(path)?)
 }
 
-/// Any file at all, with its syntax only.
+/// Any file at all, with its syntax only. `-` is standard input.
 fn parse_file(config: &Config, path: &Path) -> Result<File<'static>> {
-    let text = read(config, path)?;
+    let mut text = Vec::new();
+    if path.as_os_str() == "-" {
+        _ = io::stdin().read_to_end(&mut text)?
+    } else {
+        text = read(config, path)?
+    }
     let program = Program::load(&Config { download: false, ..config.clone() }, &["unsafe"])?;
     Ok(keep(program).parse(path, text))
 }
 
 /// Checks a file as part of its package, or else by itself.
 fn check_file(config: &Config, path: &Path) -> Result<(&'static Program, File<'static>)> {
+    if path.as_os_str() == "-" {
+        bail!("types need a file in its package, and so cannot come from standard input");
+    }
     read(config, path)?;
     let whole = Path::new(".").join(path);
     for pattern in [whole.parent().unwrap_or(&whole), &whole] {

@@ -16,6 +16,7 @@ pub struct Tokens {
     /// Print one JSON object for each token
     #[arg(long)]
     json: bool,
+    /// A Go file, or - for standard input
     file: PathBuf,
 }
 

@@ -1,6 +1,7 @@
 //! Prints a verdict, in one format per module. Whatever comes from the user's files passes through `escape`.
 
 pub mod escape;
+mod fold;
 mod github;
 mod json;
 mod progress;
@@ -36,6 +37,8 @@ pub struct Report<'a> {
     pub elapsed: Duration,
     /// Where the check ran.
     pub dir: &'a Path,
+    /// Whether the terminal's format shows every repeat of a message.
+    pub unfolded: bool,
 }
 
 impl Report<'_> {

@@ -8,8 +8,12 @@ use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer,
 use anstream::{AutoStream, ColorChoice};
 use gander::{Diagnostic, Location, Severity, Verdict};
 
+use super::fold::{self, Repeats};
 use super::region::{self, REACH, Root, continues_char};
 use super::{Report, count, escape, platform_note, related};
+
+/// A report with fewer diagnostics than this needs no count by rule.
+const LONG: usize = 5;
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     // Making the stream also turns on control sequences in a Windows console.
@@ -17,10 +21,25 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let width = terminal_size::terminal_size().map_or(DEFAULT_TERM_WIDTH, |(width, _)| width.0.into());
     let renderer = if in_colour { Renderer::styled() } else { Renderer::plain() }.term_width(width);
     let root = Root::new(report.dir);
-    for error in &report.verdict.diagnostics {
-        let text = renderer.render(&groups(error, &root));
-        let mut lines = text.lines().filter(|line| !is_gap(line)).chain([""]);
-        lines.try_for_each(|line| writeln!(out, "{}", escape::commands(line)))?;
+    let diagnostics = &report.verdict.diagnostics;
+    for Repeats { shown, folded } in fold::arrange(diagnostics, report.unfolded) {
+        for error in shown {
+            let text = renderer.render(&groups(error, &root));
+            let mut lines = text.lines().filter(|line| !is_gap(line)).chain([""]);
+            lines.try_for_each(|line| writeln!(out, "{}", escape::commands(line)))?;
+        }
+        if !folded.is_empty() {
+            writeln!(
+                out,
+                "... and {} more like this{}; --all shows them\n",
+                folded.len(),
+                in_files(folded.iter().copied())
+            )?;
+        }
+    }
+    if diagnostics.len() >= LONG {
+        fold::counts(diagnostics).iter().try_for_each(|(name, count)| writeln!(out, "{count:>6}  {name}"))?;
+        writeln!(out)?;
     }
     writeln!(out, "{}", summary(report))
 }
@@ -88,10 +107,21 @@ fn split_line(location: &Location) -> [String; 3] {
     [before, marked, after + cut(line_end.is_none() && to < text.len())]
 }
 
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// ` in 2 files`, or nothing if none is to blame.
+fn in_files<'a>(diagnostics: impl Iterator<Item = &'a Diagnostic>) -> String {
+    let locations = diagnostics.filter_map(|error| error.location.as_ref());
+    match locations.map(|location| &location.file.path).collect::<HashSet<_>>().len() {
+        0 => String::new(),
+        files => format!(" in {}", count(files, "file")),
+    }
+}
+
 fn summary(report: &Report<'_>) -> String {
     let Verdict { diagnostics, faults, unchecked, packages, .. } = report.verdict;
-    let locations = diagnostics.iter().filter_map(|error| error.location.as_ref());
-    let files = locations.map(|location| &location.file.path).collect::<HashSet<_>>().len();
     let errors = diagnostics.iter().filter(|it| it.severity == Severity::Error).count();
     let found = match (errors, diagnostics.len() - errors) {
         (0, 0) => "no errors".into(),
@@ -99,7 +129,7 @@ fn summary(report: &Report<'_>) -> String {
         (0, findings) => count(findings, "finding"),
         (errors, findings) => format!("{} and {}", count(errors, "error"), count(findings, "finding")),
     };
-    let errors = if files == 0 { found } else { format!("{found} in {}", count(files, "file")) };
+    let errors = found + &in_files(diagnostics.iter());
     let faults = faults.iter().filter(|fault| fault.rule.is_none()).count();
     let omitted = [(unchecked.len(), "module"), (faults, "package")].into_iter().filter(|&(number, _)| number > 0);
     let omitted: Vec<_> = omitted.map(|(number, noun)| count(number, noun)).collect();

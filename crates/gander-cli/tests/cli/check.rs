@@ -50,7 +50,7 @@ fn flags_may_be_spelled_as_for_go() {
 
 #[test]
 fn a_mistake_of_use_names_its_cause() {
-    let module = Module::new(&[("p.go", CLEAN)]);
+    let module = Module::new(&[("p.go", CLEAN), ("modules/x/p.go", CLEAN)]);
     for (arguments, cause) in [
         ("check -ldflags=-s", "--ldflags"),
         ("check --lang=1.22", "such as go1.22"),
@@ -58,6 +58,9 @@ fn a_mistake_of_use_names_its_cause() {
         ("check -race=maybe", "true or false"),
         ("check -C nowhere", "nowhere"),
         ("check missing.go", "missing.go"),
+        ("./...", "gander check ./..."),
+        ("check modules/x", "write ./modules/x"),
+        ("check modules/...", "write ./modules/..."),
         ("", "Usage"),
     ] {
         let outcome = module.run(arguments);
@@ -88,6 +91,7 @@ fn a_closed_pipe_ends_quietly_with_the_verdict() {
 fn prints_its_version_and_completions() {
     let module = Module::new(&[]);
     assert_eq!(module.run("--version").stdout, format!("gander {}\n", env!("CARGO_PKG_VERSION")));
+    assert_eq!(module.run("version").stdout, module.run("--version").stdout);
     for shell in ["bash", "zsh", "fish", "powershell"] {
         assert!(module.run(&format!("completions {shell}")).stdout.contains("no-tests"), "{shell}");
     }
@@ -99,4 +103,25 @@ fn a_closed_pipe_does_not_hide_that_a_package_cannot_be_listed() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     assert_eq!(module.command("list --json").stdout(writer).output().unwrap().status.code(), Some(1));
+}
+
+#[test]
+fn json_is_short_for_its_format_and_a_dash_is_standard_input() {
+    let module = Module::new(&[("p.go", BROKEN)]);
+    assert_eq!(module.run("check --json").json_lines()[0]["code"], "UndeclaredName");
+    let input = std::fs::File::open(module.path("p.go")).unwrap();
+    assert_eq!(crate::Outcome::of(module.command("ast -").stdin(input)).stdout, module.run("ast p.go").stdout);
+}
+
+#[test]
+fn a_terminal_shows_causes_first_and_folds_repeats() {
+    let calls = format!("package a\nfunc F(int) {{}}\nfunc _() {{\n{}}}\n", "\tF()\n".repeat(50));
+    let module = Module::new(&[("a/a.go", &calls), ("z/z.go", "package z\nimport _ \"m/z\"\n")]);
+    let shown = |arguments| module.run(arguments).stdout.matches("not enough arguments").count();
+    assert_eq!(["check --format terminal", "check --format terminal --all", "check"].map(shown), [3, 50, 50]);
+
+    let report = module.run("check --format terminal").stdout;
+    assert!(report.starts_with("error[BrokenImport]: import cycle"), "{report}");
+    assert!(report.contains("... and 47 more like this in 1 file; --all shows them"), "{report}");
+    assert!(report.contains("    50  WrongArgCount\n     1  BrokenImport\n"), "{report}");
 }

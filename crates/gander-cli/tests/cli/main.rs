@@ -6,6 +6,7 @@ mod inspect;
 mod list;
 mod repositories;
 mod unusual_files;
+mod watch;
 
 use std::fs;
 use std::process::Command;
