@@ -3,7 +3,6 @@
 mod codes;
 mod help;
 mod in_memory;
-mod package_shapes;
 mod properties;
 mod releases;
 mod rules;

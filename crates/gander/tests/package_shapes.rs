@@ -56,3 +56,12 @@ fn overlapping_import_cycles() {
         verdict.diagnostics.iter().all(|error| error.message.starts_with("import cycle") && error.message.len() < 1000)
     );
 }
+
+/// The other tests, in a process with two minutes of processor time and 2 GiB of data.
+#[test]
+#[ignore = "needs an optimized build and Linux"]
+fn package_shapes_stay_within_caps_at_ten_times_their_size() {
+    let mut command = std::process::Command::new("sh");
+    command.args(["-c", r#"ulimit -t 120 && ulimit -d 2097152 && exec "$0""#]).arg(std::env::current_exe().unwrap());
+    assert!(command.env("SHAPE_PERCENT", "1000").status().unwrap().success());
+}
