@@ -24,7 +24,7 @@ pub struct Check {
     #[arg(long)]
     all: bool,
     /// Run again whenever the code changes
-    #[arg(long)]
+    #[arg(long, conflicts_with = "fix")]
     watch: bool,
     /// Neither read nor write remembered results
     #[arg(long)]
@@ -54,11 +54,8 @@ impl Check {
             return crate::watch::run(config, &self.packages.patterns);
         }
         let started = Instant::now();
-        let format = self.format.or(self.json.then_some(Format::Json)).unwrap_or(if io::stdout().is_terminal() {
-            Format::Terminal
-        } else {
-            Format::Go
-        });
+        let usual = if io::stdout().is_terminal() { Format::Terminal } else { Format::Go };
+        let format = if self.json { Format::Json } else { self.format.unwrap_or(usual) };
         let progress = Progress::new(started);
         let options = Options {
             cache: Cache::of_user().filter(|_| !self.no_cache),

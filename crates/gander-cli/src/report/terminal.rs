@@ -107,10 +107,6 @@ fn split_line(location: &Location) -> [String; 3] {
     [before, marked, after + cut(line_end.is_none() && to < text.len())]
 }
 
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
 /// ` in 2 files`, or nothing if none is to blame.
 fn in_files<'a>(diagnostics: impl Iterator<Item = &'a Diagnostic>) -> String {
     let locations = diagnostics.filter_map(|error| error.location.as_ref());
