@@ -29,6 +29,8 @@ pub enum Command {
     Vet(crate::vet::Vet),
     /// Report that, and what golangci-lint's default linters would
     Lint(crate::lint::Lint),
+    /// Format Go files, as gofmt, goimports or gofumpt would
+    Fmt(crate::format::Fmt),
     /// Show which packages, files and imports are selected, and why a file is left out
     List(List),
     #[command(flatten)]

@@ -3,6 +3,7 @@
 mod arguments;
 mod check;
 mod fix;
+mod format;
 mod inspect;
 mod lint;
 mod list;
@@ -76,6 +77,7 @@ fn run(Arguments { command, build }: Arguments) -> Result<ExitCode> {
         Command::Check(check) => check.run(&config)?,
         Command::Vet(vet) => vet.run(&config)?,
         Command::Lint(lint) => lint.run(&config)?,
+        Command::Fmt(fmt) => fmt.run(&config)?,
         Command::List(list) => list.run(&config)?,
         Command::Inspect(inspect) => inspect.run(&config, &mut out)?,
         Command::Clean => {

@@ -102,6 +102,14 @@ impl<'a> Comments<'a> {
         self.groups[..self.first_from(offset)].last().filter(|group| group.documents == Some(offset))
     }
 
+    /// Removes the group that starts at `offset`.
+    pub fn remove(&mut self, offset: u32) {
+        let index = self.first_from(offset);
+        if self.groups.get(index).is_some_and(|group| self.start(group) == offset) {
+            self.groups.remove(index);
+        }
+    }
+
     /// Puts some groups in order again, after their comments have moved.
     pub fn sort(&mut self, groups: Range<usize>) {
         self.groups[groups].sort_by_key(|group| self.all[group.comments.start as usize].start);

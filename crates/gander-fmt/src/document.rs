@@ -12,6 +12,10 @@ pub(crate) struct Document<'a> {
     pub source: &'a str,
     /// The minor version of the Go release whose printer to imitate.
     pub release: u32,
+    /// Whether `0755` is printed as `0o755`.
+    pub prefixes_octals: bool,
+    /// gofmt counts these as line breaks, even in strings and comments.
+    pub has_form_feeds: bool,
     /// Every pair of parentheses has its node here.
     pub tree: Tree,
     pub lines: Lines,
@@ -40,7 +44,20 @@ impl<'a> Document<'a> {
         decls.drain(..imports.len());
         let start = first_token(source, &tree);
         let package = package.expect("the parser reports a missing package clause");
-        Ok(Document { source, release, tree, lines, comments, start, package, imports, decls })
+        let has_form_feeds = memchr::memchr(b'\x0c', source.as_bytes()).is_some();
+        Ok(Document {
+            source,
+            release,
+            prefixes_octals: false,
+            has_form_feeds,
+            tree,
+            lines,
+            comments,
+            start,
+            package,
+            imports,
+            decls,
+        })
     }
 }
 

@@ -16,6 +16,7 @@
 mod comments;
 mod doc_comment;
 mod document;
+mod gofumpt;
 mod imports;
 mod lines;
 mod output;
@@ -24,9 +25,11 @@ mod simplify;
 
 use std::fmt;
 
-use gander_syntax::SyntaxError;
+use gander_syntax::{LineMap, SyntaxError};
 
 use crate::document::Document;
+pub use crate::gofumpt::Gofumpt;
+pub use crate::imports::{ImportChange, ImportSpec};
 
 /// Which formatter to imitate. The default is plain gofmt.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,11 +38,13 @@ pub struct Options {
     pub release: u32,
     /// As `gofmt -s`.
     pub simplify: bool,
+    /// Also apply the rules of gofumpt, which include `-s`.
+    pub gofumpt: Option<Gofumpt>,
 }
 
 impl Default for Options {
     fn default() -> Options {
-        Options { release: gander_syntax::Options::default().release, simplify: false }
+        Options { release: gander_syntax::Options::default().release, simplify: false, gofumpt: None }
     }
 }
 
@@ -51,6 +56,18 @@ pub enum Error {
     Syntax(Vec<SyntaxError>),
     /// What gofmt makes of the file does not parse. It can move a comment to where its line break ends a statement.
     WouldBreak,
+}
+
+impl Error {
+    /// The line, the column in bytes, and the message of each syntax error in `source`, in order. Both count from 1.
+    pub fn located(&self, source: &[u8]) -> Vec<(u32, u32, &str)> {
+        let Error::Syntax(errors) = self else { return Vec::new() };
+        let lines = LineMap::new(source, &[]);
+        let places = errors.iter().map(|error| (lines.physical(error.span.start), error.message.as_str()));
+        let mut located: Vec<_> = places.map(|(place, message)| (place.line, place.column, message)).collect();
+        located.sort_by_key(|&(line, column, _)| (line, column));
+        located
+    }
 }
 
 impl fmt::Display for Error {
@@ -68,13 +85,35 @@ impl std::error::Error for Error {}
 pub fn format(source: &[u8], options: &Options) -> Result<String, Error> {
     let mut document = Document::parse(source, options.release)?;
     imports::sort(&mut document);
-    if options.simplify {
+    if options.simplify || options.gofumpt.is_some() {
         simplify::simplify(&mut document);
     }
-    document.lines.recount(u32::MAX);
-    let formatted = print::file(&document);
-    if formatted.as_bytes() != source && document::parse(formatted.as_bytes(), options.release).is_err() {
-        return Err(Error::WouldBreak);
+    if let Some(gofumpt) = &options.gofumpt {
+        gofumpt::apply(&mut document, gofumpt);
     }
-    Ok(formatted)
+    checked(print::file(document), source, options.release)
+}
+
+/// Makes `changes`, and formats the file as goimports does. Imports that start with one of `local_prefixes` go last.
+pub fn organize_imports(
+    source: &[u8],
+    changes: &[ImportChange],
+    local_prefixes: &[String],
+    release: u32,
+) -> Result<String, Error> {
+    let mut document = Document::parse(source, release)?;
+    document.change_imports(changes);
+    document.merge_import_decls();
+    document.sort_imports_by_origin(local_prefixes);
+    // goimports prints twice too, which shows where one pass of gofmt is not enough.
+    let sorted = print::file(document);
+    let mut document = Document::parse(sorted.as_bytes(), release).map_err(|_| Error::WouldBreak)?;
+    document.separate_imports_by_origin(local_prefixes);
+    imports::sort(&mut document);
+    checked(print::file(document), sorted.as_bytes(), release)
+}
+
+fn checked(formatted: String, source: &[u8], release: u32) -> Result<String, Error> {
+    let parses = formatted.as_bytes() == source || document::parse(formatted.as_bytes(), release).is_ok();
+    if parses { Ok(formatted) } else { Err(Error::WouldBreak) }
 }

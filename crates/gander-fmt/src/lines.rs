@@ -11,10 +11,8 @@ const WORD: u32 = u64::BITS;
 pub(crate) struct Lines {
     /// A bit is set for each offset at which a line starts. Offsets past the end of the text count as its last.
     starts: Vec<u64>,
-    /// How many lines start before each word.
+    /// How many lines start before each word. Empty until the edits are done.
     counts: Vec<u32>,
-    /// How many of the counts are up to date.
-    counted: usize,
 }
 
 impl Lines {
@@ -31,16 +29,16 @@ impl Lines {
         let mut starts = Vec::with_capacity(words.len() + 2);
         starts.extend(words.iter().map(&mut starts_in));
         starts.extend([starts_in(&last), 0]);
-        let mut lines = Lines { counts: vec![0; starts.len()], starts, counted: 1 };
-        lines.recount(u32::MAX);
-        lines
+        Lines { starts, counts: Vec::new() }
     }
 
-    /// Brings [`Lines::line`] up to date as far as `offset`, after edits. The other methods are always up to date.
-    pub fn recount(&mut self, offset: u32) {
-        for word in self.counted..=self.locate(offset).0 {
-            self.counts[word] = self.counts[word - 1] + self.starts[word - 1].count_ones();
-            self.counted = word + 1;
+    /// Numbers the lines as they are now, for [`Lines::line`].
+    pub fn number(&mut self) {
+        let mut count = 0;
+        self.counts = Vec::with_capacity(self.starts.len());
+        for word in &self.starts {
+            self.counts.push(count);
+            count += word.count_ones();
         }
     }
 
@@ -54,7 +52,6 @@ impl Lines {
     #[inline]
     pub fn line(&self, offset: u32) -> u32 {
         let (word, mask) = self.locate(offset);
-        debug_assert!(word < self.counted);
         self.counts[word] + (self.starts[word] & mask).count_ones()
     }
 
@@ -118,7 +115,6 @@ impl Lines {
     pub fn set_line_start(&mut self, offset: u32, starts: bool) {
         let (word, bit) = (self.locate(offset).0, offset % WORD);
         self.starts[word] = self.starts[word] & !(1 << bit) | u64::from(starts) << bit;
-        self.counted = self.counted.min(word + 1);
     }
 
     /// Joins the line of `offset` and the next.
@@ -157,7 +153,8 @@ mod tests {
     #[test]
     fn answers_agree_with_counting() {
         let source: String = (0..30).map(|n| "x".repeat(n * n % 71) + "\n").collect::<String>() + "end";
-        let lines = Lines::new(&source);
+        let mut lines = Lines::new(&source);
+        lines.number();
         let line = |offset: u32| 1 + source[..offset as usize].matches('\n').count() as u32;
         for from in 0..source.len() as u32 {
             assert_eq!(lines.line(from), line(from));

@@ -8,8 +8,7 @@ use crate::document::Document;
 
 pub(crate) fn simplify(document: &mut Document) {
     let Document { source, tree, comments, imports, decls, .. } = document;
-    imports
-        .retain(|decl| !decl.specs.is_empty() || has_comments(comments, decl.start, decl.parens.map_or(0, |p| p.end)));
+    imports.retain(|decl| !decl.specs.is_empty() || has_comments(comments, decl.start, decl.end()));
     decls.retain(|decl| !is_empty(decl.kind) || has_comments(comments, decl.span.start, decl.span.end));
     // Inner literals come first, and still have their types when it is their turn.
     for id in tree.ids::<Node<Expr>>() {

@@ -20,6 +20,7 @@
 //! The go command is started only to download what is missing, to run cgo, to see through a
 //! version manager's shim, and to update a private copy of go.mod under `-mod=mod`.
 
+mod catalog;
 mod config;
 mod digest;
 mod environment;
@@ -32,6 +33,7 @@ mod request;
 mod source;
 mod version;
 
+pub use catalog::{Catalog, ListedPackage, PackageTree, Provider};
 pub use config::{Config, GoFlags};
 pub use digest::{Digest, digest, digest_of};
 pub use environment::{Port, Target, Toolchain};
@@ -40,6 +42,7 @@ pub use graph::{
     Companion, Embed, Generated, GoFile, Graph, ImportTarget, Imports, LeftOut, Package, PackageId, Reason,
     TestFunction, Variant,
 };
+pub use memo::Memo;
 pub use module::Module;
 pub use request::{Home, Loads, Request, Unchecked, go_files, home, load_selected};
 pub use source::{DirectoryCache, constraint};

@@ -22,7 +22,8 @@ pub struct Options {
     /// [`Tree::delimiter`].
     pub layout: bool,
     /// Accept and reject the files that gofmt does, whose parser is not the compiler's. It looks at neither labels nor
-    /// directives, and a few other mistakes are errors of syntax in only one of the two.
+    /// directives, and a few other mistakes are errors of syntax in only one of the two. The tag
+    /// `v := x.(type)` is then a `KeyValue`.
     pub gofmt: bool,
     /// The minor version of the Go release to imitate. From 27, methods have type parameters and Unicode is 17.
     pub release: u32,

@@ -29,6 +29,7 @@ mod engine;
 pub mod fix;
 pub mod flow;
 pub mod format;
+pub mod imports;
 mod program;
 mod repository;
 mod session;

@@ -3,20 +3,24 @@
 //! A spec that moves takes the offsets of its new place, and so do its comments. The printer then finds the line
 //! breaks and the comments of that place.
 
+mod organize;
 mod sort;
 
 use std::borrow::Cow;
 
-use gander_syntax::ast::{Decl, ImportSpec, Node};
+use gander_syntax::ast::{self, Decl, Node};
 use gander_syntax::{Delimiter, Span, Tree, is_printable, quote, unquote};
 
+pub use self::organize::{ImportChange, ImportSpec};
 pub(crate) use self::sort::sort;
 use crate::comments::Comments;
 
 pub(crate) struct ImportDecl<'a> {
     /// The offset of the keyword.
     pub start: u32,
-    pub parens: Option<Span>,
+    /// The offsets of the parentheses. A pass that adds them may leave the second to follow the last spec.
+    pub open: Option<u32>,
+    pub close: Option<u32>,
     pub specs: Vec<Import<'a>>,
 }
 
@@ -26,10 +30,18 @@ pub(crate) struct Import<'a> {
     pub path: Cow<'a, str>,
     /// The path as it is printed.
     pub literal: Cow<'a, str>,
-    /// The text of the comment at the end of its line.
-    pub comment: Option<String>,
+    pub comment: Option<LineComment>,
     pub span: Span,
     pub path_start: u32,
+    /// Its span is that of another spec, and does not match its text.
+    pub has_moved: bool,
+}
+
+/// The comment at the end of the line of a spec.
+#[derive(Clone)]
+pub(crate) struct LineComment {
+    pub text: String,
+    pub span: Span,
 }
 
 impl<'a> ImportDecl<'a> {
@@ -37,12 +49,22 @@ impl<'a> ImportDecl<'a> {
     pub fn new(decl: &Node<Decl>, source: &'a str, tree: &Tree, comments: &Comments) -> Option<ImportDecl<'a>> {
         let Decl::Import(specs) = decl.kind else { return None };
         let specs = tree[specs].iter().filter_map(|spec| Import::new(spec, source, tree, comments)).collect();
-        Some(ImportDecl { start: decl.span.start, parens: tree.delimiter(Delimiter::Parens(decl.anchor)), specs })
+        let (open, close) =
+            tree.delimiter(Delimiter::Parens(decl.anchor)).map(|span| (span.start, span.end - 1)).unzip();
+        Some(ImportDecl { start: decl.span.start, open, close, specs })
+    }
+
+    pub fn end(&self) -> u32 {
+        self.close.map(|close| close + 1).or(self.specs.last().map(|last| last.span.end)).unwrap_or(self.start)
+    }
+
+    pub fn imports_c(&self) -> bool {
+        self.specs.iter().any(|import| import.path == "C")
     }
 }
 
 impl<'a> Import<'a> {
-    fn new(spec: &ImportSpec, source: &'a str, tree: &Tree, comments: &Comments) -> Option<Import<'a>> {
+    fn new(spec: &ast::ImportSpec, source: &'a str, tree: &Tree, comments: &Comments) -> Option<Import<'a>> {
         let span = tree[spec.path?].span;
         let written = &source[span.range()];
         let path = match unquote(written.as_bytes()) {
@@ -56,14 +78,18 @@ impl<'a> Import<'a> {
             name: spec.name.map(|name| name.name.as_str()),
             path,
             literal,
-            comment: comment.map(|group| comments.plain_text(group)),
+            comment: comment.map(|group| LineComment {
+                text: comments.plain_text(group),
+                span: Span::new(comments.start(group), comments.end(group)),
+            }),
             span: spec.span,
             path_start: span.start,
+            has_moved: false,
         })
     }
 
     pub fn move_to(&mut self, span: Span) {
-        (self.span, self.path_start) = (span, span.start);
+        (self.span, self.path_start, self.has_moved) = (span, span.start, true);
     }
 }
 

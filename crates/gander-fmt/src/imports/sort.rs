@@ -14,12 +14,12 @@ pub(crate) fn sort(document: &mut Document) {
     let Document { imports, lines, comments, .. } = document;
     let mut sorter = Sorter { lines, comments, next_group: 0 };
     for decl in imports {
-        let Some(parens) = decl.parens else { continue };
+        let Some(close) = decl.close else { continue };
         for run in runs(mem::take(&mut decl.specs), sorter.lines) {
-            decl.specs.extend(sorter.sort_run(run, parens.end - 1));
+            decl.specs.extend(sorter.sort_run(run, close));
         }
         if let Some(last) = decl.specs.last() {
-            sorter.lines.close_gap(last.span.start, parens.end - 1);
+            sorter.lines.close_gap(last.span.start, close);
         }
     }
 }
@@ -36,7 +36,7 @@ pub(super) fn is_duplicate(import: &Import, next: &Import) -> bool {
 }
 
 pub(super) fn order<'s>(import: &'s Import) -> (&'s str, Option<&'s str>, &'s str) {
-    (&import.path, import.name, import.comment.as_deref().unwrap_or(""))
+    (&import.path, import.name, import.comment.as_ref().map_or("", |comment| &comment.text))
 }
 
 struct Sorter<'d, 'a> {

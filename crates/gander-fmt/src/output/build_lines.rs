@@ -26,28 +26,32 @@ fn argument(rest: &str) -> Option<&str> {
     rest.chars().next().is_none_or(char::is_whitespace).then(|| rest.trim())
 }
 
-/// `starts` are the offsets of the lines that have constraints.
-pub(super) fn gather(text: String, starts: &[usize]) -> String {
-    if starts.is_empty() {
+pub(super) struct BuildLine {
+    /// With its indentation and its line feed.
+    pub text: String,
+    /// Its offset in the formatted text. One that follows another comment on its line has been left out of that.
+    pub start: Option<usize>,
+}
+
+pub(super) fn gather(text: String, lines: &[BuildLine]) -> String {
+    if lines.is_empty() {
         return text;
     }
-    let line_at = |start: usize| text[start..].split_inclusive('\n').next().unwrap_or("");
-    let (modern_starts, legacy_starts): (Vec<_>, Vec<_>) =
-        starts.iter().partition(|&&start| modern(line_at(start).trim_start()).is_some());
+    let (modern_lines, legacy_lines): (Vec<_>, Vec<_>) =
+        lines.iter().partition(|line| modern(line.text.trim_start()).is_some());
     let header_end = end_of_header(&text);
-    let place = [&modern_starts, &legacy_starts].into_iter().find_map(|all| all.first().filter(|&&at| at < header_end));
-    let place = place.copied().unwrap_or(header_end);
+    let start_in_header = |lines: &[&BuildLine]| lines.first()?.start.filter(|&start| start < header_end);
+    let place = start_in_header(&modern_lines).or_else(|| start_in_header(&legacy_lines)).unwrap_or(header_end);
 
     let mut result = String::with_capacity(text.len() + 100);
     result.push_str(&text[..place]);
-    let lines = |starts: &[usize]| starts.iter().map(|&start| line_at(start)).collect::<Vec<_>>();
-    write_constraints(&lines(&modern_starts), &lines(&legacy_starts), &mut result);
+    write_constraints(&modern_lines, &legacy_lines, &mut result);
     result.push('\n');
     let mut from = place;
-    for start in starts.iter().copied().filter(|&start| start >= place).chain([text.len()]) {
+    for start in lines.iter().filter_map(|line| line.start).filter(|&start| start >= place).chain([text.len()]) {
         let piece = &text[from..start];
         result.push_str(piece.strip_prefix('\n').filter(|_| result.ends_with("\n\n")).unwrap_or(piece));
-        from = start + line_at(start).len();
+        from = start + text[start..].find('\n').map_or(0, |end| end + 1);
     }
     result.truncate(result.len() - usize::from(result.ends_with("\n\n")));
     result
@@ -65,18 +69,20 @@ fn end_of_header(text: &str) -> usize {
     end
 }
 
-fn write_constraints(modern_lines: &[&str], legacy_lines: &[&str], text: &mut String) {
-    let parse_legacy = |line: &&str| {
-        let argument = legacy(line)?;
+fn write_constraints(modern_lines: &[&BuildLine], legacy_lines: &[&BuildLine], text: &mut String) {
+    let parse_legacy = |line: &&BuildLine| {
+        let argument = legacy(&line.text)?;
         let terms = argument.split_whitespace().flat_map(|option| option.split(',')).count();
         (terms <= MAX_LEGACY_OPERATORS + 1).then(|| Constraint::parse_legacy(argument))
     };
     let constraint = match modern_lines {
         [] => legacy_lines.iter().map(parse_legacy).collect::<Option<_>>().map(Constraint::All),
-        [only] => modern(only).and_then(|argument| Constraint::parse(argument).ok()),
+        [only] => modern(&only.text).and_then(|argument| Constraint::parse(argument).ok()),
         _ => None,
     };
-    let Some(constraint) = constraint else { return text.extend(modern_lines.iter().chain(legacy_lines).copied()) };
+    let Some(constraint) = constraint else {
+        return text.extend(modern_lines.iter().chain(legacy_lines).map(|line| &*line.text));
+    };
     text.extend(["//go:build ", &modern_text(&constraint), "\n"]);
     if !legacy_lines.is_empty() {
         let too_complex = || vec!["error: expression too complex for // +build lines".into()];

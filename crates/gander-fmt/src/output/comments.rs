@@ -1,5 +1,6 @@
 //! Writing the comments that come before a token, and what that does to the queue of white space.
 
+use super::build_lines::BuildLine;
 use super::{Output, Role, Space, block_comment, build_lines};
 use crate::comments::{Comment, is_block};
 use crate::doc_comment;
@@ -140,8 +141,15 @@ impl<'a> Output<'a> {
         run.line = start_line;
         run.last = Some(Written { is_block: is_block(text), start_line });
         if !is_block(text) {
-            if self.page.is_fresh && build_lines::is_build_line(text) {
-                self.build_lines.push(self.page.len());
+            if build_lines::is_build_line(text) {
+                let start_of_line = self.page.is_fresh.then_some(self.page.len());
+                if start_of_line.is_some() || start < self.document.start {
+                    let text = format!("{}{}\n", "\t".repeat(self.state.indent as usize), text.trim_end());
+                    self.build_lines.push(BuildLine { text, start: start_of_line });
+                    if start_of_line.is_none() {
+                        return self.page.skip_next_break();
+                    }
+                }
             }
             // A line directive only works in the margin.
             let indent = if is_in_margin && text.starts_with("//line ") { 0 } else { self.state.indent };
@@ -164,7 +172,7 @@ impl<'a> Output<'a> {
         self.page.push(text);
         self.page.keep_blanks();
         // gofmt counts a form feed as a line.
-        if self.has_form_feeds
+        if self.document.has_form_feeds
             && let Some((_, tail)) = text.rsplit_once('\x0c')
         {
             let count = text.matches('\x0c').count() as u32;
@@ -285,7 +293,7 @@ impl<'a> Output<'a> {
             self.page.break_line(self.state.indent, ends_section);
         }
         if count > 1 {
-            self.page.break_line(0, true);
+            self.page.break_line(0, ends_section);
         }
     }
 }

@@ -11,6 +11,7 @@ mod page;
 
 use gander_syntax::Span;
 
+use self::build_lines::BuildLine;
 use self::page::Page;
 use crate::document::Document;
 
@@ -62,12 +63,9 @@ pub(crate) struct Output<'a> {
     state: State,
     /// For each open item of a list, the line of the page on which it starts.
     item_lines: Vec<u32>,
-    /// The offsets in the page of lines that are build constraints.
-    build_lines: Vec<usize>,
+    build_lines: Vec<BuildLine>,
     /// Two tokens with a line break between them, which the last failed trial came across.
     known_break: Span,
-    /// Whether a literal other than a raw string could have a character that needs care.
-    has_form_feeds: bool,
 }
 
 /// All that a trial must put back.
@@ -102,21 +100,24 @@ pub(crate) struct Trial {
 }
 
 impl<'a> Output<'a> {
-    pub fn new(document: &'a Document<'a>) -> Output<'a> {
+    pub fn for_file(document: &'a Document<'a>) -> Output<'a> {
+        let mut output = Output::without_comments(document, document.source.len() + document.source.len() / 8);
+        output.go_to_group(0);
+        output
+    }
+
+    pub fn without_comments(document: &'a Document<'a>, capacity: usize) -> Output<'a> {
         let mut output = Output {
             document,
-            page: Page::with_capacity(document.source.len() + document.source.len() / 8),
+            page: Page::with_capacity(capacity),
             state: State::default(),
             item_lines: Vec::new(),
             build_lines: Vec::new(),
             known_break: Span::at(0),
-            has_form_feeds: memchr::memchr(b'\x0c', document.source.as_bytes()).is_some(),
         };
-        output.go_to_group(0);
-        // No line break comes before the first token, to begin its row.
-        if output.state.group_start > document.start {
-            output.page.begin_row(0);
-        }
+        output.go_to_group(document.comments.groups.len());
+        // Only a token that follows something in the queue can begin a row.
+        output.space(Space::Dropped);
         output
     }
 
@@ -162,7 +163,7 @@ impl<'a> Output<'a> {
     /// Whether a literal may be given to [`Output::copy`], rather than to [`Output::string`].
     #[inline]
     pub fn is_plain(&self, span: Span) -> bool {
-        !self.has_form_feeds && self.document.source.as_bytes()[span.start as usize] != b'`'
+        !self.document.has_form_feeds && self.document.source.as_bytes()[span.start as usize] != b'`'
     }
 
     /// Any string or rune literal.

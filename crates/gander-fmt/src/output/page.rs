@@ -31,6 +31,7 @@ pub(super) struct Page {
     kept: usize,
     /// The row has a literal with several lines. Its cell has no sensible width, so the row gets no more stops.
     is_ragged: bool,
+    skips_break: bool,
     rows: Vec<Row>,
     stops: Vec<Stop>,
     scratch: Scratch,
@@ -129,8 +130,15 @@ impl Page {
         self.text.push(b' ');
     }
 
+    pub fn skip_next_break(&mut self) {
+        self.skips_break = true;
+    }
+
     #[inline]
     pub fn break_line(&mut self, indent: u32, ends_section: bool) {
+        if std::mem::take(&mut self.skips_break) {
+            return;
+        }
         self.begin_row(indent);
         if self.rows.last().is_some_and(|row| row.first_stop == self.stops.len()) {
             trim(&mut self.text, self.kept);

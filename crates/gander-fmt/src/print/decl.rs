@@ -18,7 +18,7 @@ impl Printer<'_> {
         self.word("package");
         self.name(document.package);
         for (index, decl) in document.imports.iter().enumerate() {
-            self.before_decl(decl.start, index > 0, false);
+            self.before_decl(decl.start, decl.start, index > 0, false);
             self.import_decl(decl);
         }
         let mut previous = None;
@@ -26,15 +26,16 @@ impl Printer<'_> {
             let keyword = Some(discriminant(&decl.kind));
             let is_long_func =
                 matches!(decl.kind, Decl::Func(_)) && self.lines.is_broken(decl.span.start, decl.span.end);
-            self.before_decl(decl.span.start, keyword == previous, is_long_func);
+            self.before_decl(decl.span.start, decl.anchor.min(decl.span.start), keyword == previous, is_long_func);
             self.decl(decl);
             previous = keyword;
         }
     }
 
     /// Declarations need no empty line between them if they are of one kind, and the second has no doc comment.
-    fn before_decl(&mut self, start: u32, is_same_kind: bool, ends_section: bool) {
-        let is_adjacent = is_same_kind && self.out.lines_to(start) < 2 && self.document.comments.doc(start).is_none();
+    /// A pass may have moved `start` from where the `keyword` was.
+    fn before_decl(&mut self, start: u32, keyword: u32, is_same_kind: bool, ends_section: bool) {
+        let is_adjacent = is_same_kind && self.out.lines_to(start) < 2 && self.document.comments.doc(keyword).is_none();
         self.out.line_breaks(if is_adjacent { 1 } else { 2 }, ends_section);
     }
 
@@ -81,7 +82,8 @@ impl Printer<'_> {
     fn import_decl(&mut self, decl: &ImportDecl) {
         self.out.token_at(decl.start, "import", Role::Import);
         self.out.blank();
-        self.specs(decl.parens, decl.specs.iter().map(|import| (import.span.start, import)), Self::import);
+        let parens = decl.open.map(|open| Span::new(open, decl.close.unwrap_or(decl.end()) + 1));
+        self.specs(parens, decl.specs.iter().map(|import| (import.span.start, import)), Self::import);
     }
 
     fn import(&mut self, import: &Import) {
@@ -91,7 +93,9 @@ impl Printer<'_> {
         }
         self.out.at(import.path_start);
         self.out.string(&import.literal);
-        self.out.at(import.span.end);
+        if import.has_moved {
+            self.out.at(import.span.end);
+        }
     }
 
     fn value_specs(&mut self, specs: &[ValueSpec], parens: Option<Span>) {

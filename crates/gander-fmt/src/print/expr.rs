@@ -17,6 +17,10 @@ impl Printer<'_> {
     pub(super) fn expr_at_depth(&mut self, expr: ExprId, depth: u32) {
         let node = &self.tree[expr];
         match node.kind {
+            // A name that a pass has put in has no text in the source.
+            Expr::Name(name) if node.span.start == node.span.end => {
+                self.out.token_at(node.anchor, name.as_str(), Role::Name);
+            }
             Expr::Name(_) => {
                 self.out.at(node.anchor);
                 self.out.copy(node.span, Role::Name);
@@ -48,8 +52,7 @@ impl Printer<'_> {
             Expr::Slice { base, low, high, max, .. } => self.slice(base, [low, high, max], brackets, depth),
             Expr::Paren(inner) => self.parens(inner, span, depth),
             Expr::Assert { base, ty } => self.assertion(base, anchor, Some(ty), depth),
-            Expr::TypeGuard { binding: None, base } => self.assertion(base, anchor, None, depth),
-            Expr::TypeGuard { binding: Some(binding), base } => self.type_guard(binding, base, anchor),
+            Expr::TypeGuard { base, .. } => self.assertion(base, anchor, None, depth),
             Expr::FuncLit { ty, body } => {
                 self.out.token("func", Role::Other);
                 let column = self.out.column() - "func".len() as i64;
@@ -241,17 +244,6 @@ impl Printer<'_> {
             None => self.out.token("type", Role::Other),
         }
         self.out.token_at(parens.end - 1, ")", Role::RightParen);
-    }
-
-    fn type_guard(&mut self, binding: Ident, base: ExprId, dot: u32) {
-        self.name(binding);
-        self.out.blank();
-        self.out.at(self.delimiter(Delimiter::Operator(dot)).start);
-        self.word(":=");
-        let mut indent = Frame::NONE.indent;
-        self.separator(0, self.start(base), true, &mut indent, true);
-        self.assertion(base, dot, None, 1);
-        self.end_indent(indent);
     }
 
     fn channel_type(&mut self, dir: ChanDir, anchor: u32, elem: ExprId) {

@@ -24,6 +24,9 @@ impl Printer<'_> {
         let text = &self.document.source[span.range()];
         match kind {
             LiteralKind::String | LiteralKind::Rune => self.out.string(text),
+            LiteralKind::Int if self.document.prefixes_octals && !text[1..].starts_with(char::is_alphabetic) => {
+                self.out.token(&format!("0o{}", &text[1..]), Role::Final);
+            }
             // gofmt measures a number as it was written.
             _ if self.out.in_trial() => self.out.token(text, Role::Final),
             _ => self.out.token(&normalized(text), Role::Final),

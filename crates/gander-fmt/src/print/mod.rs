@@ -8,22 +8,33 @@ mod expr;
 mod fields;
 mod list;
 mod literal;
+mod logarithm;
 mod operators;
 mod sizes;
 mod stmt;
 
-use gander_syntax::ast::{ExprId, Ident, StmtId};
+use gander_syntax::ast::{CaseClause, ExprId, Ident, StmtId};
 use gander_syntax::{Delimiter, Span, Tree};
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::fields::span_of;
+pub(crate) use self::stmt::has_bare_literal;
 use crate::document::Document;
 use crate::lines::Lines;
 use crate::output::{Output, Role};
 
-pub(crate) fn file(document: &Document) -> String {
-    let mut printer = Printer::new(document);
+pub(crate) fn file(mut document: Document) -> String {
+    document.lines.number();
+    let mut printer = Printer::new(&document, Output::for_file(&document));
     printer.file();
     printer.out.finish()
+}
+
+/// A clause up to its colon, without comments.
+pub(crate) fn case_head(document: &Document, clause: &CaseClause) -> String {
+    let mut printer = Printer::new(document, Output::without_comments(document, 0));
+    printer.case_head(clause);
+    printer.out.finish().trim_end().into()
 }
 
 struct Printer<'a> {
@@ -40,12 +51,12 @@ struct Printer<'a> {
 }
 
 impl<'a> Printer<'a> {
-    fn new(document: &'a Document<'a>) -> Printer<'a> {
+    fn new(document: &'a Document<'a>, out: Output<'a>) -> Printer<'a> {
         Printer {
             document,
             tree: &document.tree,
             lines: &document.lines,
-            out: Output::new(document),
+            out,
             stmt_widths: FxHashMap::default(),
             type_widths: FxHashMap::default(),
             chains: Vec::new(),
@@ -130,6 +141,6 @@ impl<'a> Printer<'a> {
 /// Runs `work` with enough stack for some levels of nesting, even in an unoptimized build.
 #[cold]
 #[inline(never)]
-pub(crate) fn with_stack<R>(work: impl FnOnce() -> R) -> R {
+fn with_stack<R>(work: impl FnOnce() -> R) -> R {
     stacker::maybe_grow(512 << 10, 4 << 20, work)
 }

@@ -1,7 +1,7 @@
 //! Statements and the bodies of functions.
 
 use gander_syntax::ast::*;
-use gander_syntax::{Delimiter, List, Span, Syntax};
+use gander_syntax::{Delimiter, List, Span, Syntax, Tree};
 
 use super::Printer;
 use super::list::{Frame, Indent};
@@ -117,13 +117,17 @@ impl Printer<'_> {
     fn unlabeled_stmt(&mut self, stmt: StmtId) {
         let tree = self.tree;
         let Node { kind, span, anchor } = tree[stmt];
+        // An assignment that a pass has made out of a declaration has no place for its operator.
+        let operator = || Some(anchor).filter(|&anchor| anchor != span.start);
         self.out.at(span.start);
         match kind {
             Stmt::Empty | Stmt::Labeled { .. } => {}
             Stmt::Expr(expr) => self.expr(expr),
-            Stmt::Assign { left, right } => self.assignment(&tree[left], "=", anchor, &tree[right]),
-            Stmt::Define { left, right } => self.assignment(&tree[left], ":=", anchor, &tree[right]),
-            Stmt::Compound { op, left, right } => self.assignment(&[left], compound_operator(op), anchor, &[right]),
+            Stmt::Assign { left, right } => self.assignment(&tree[left], "=", operator(), &tree[right]),
+            Stmt::Define { left, right } => self.assignment(&tree[left], ":=", operator(), &tree[right]),
+            Stmt::Compound { op, left, right } => {
+                self.assignment(&[left], compound_operator(op), Some(anchor), &[right])
+            }
             Stmt::IncDec { op, operand } => {
                 self.expr_at_depth(operand, 2);
                 self.out.token_at(anchor, if op == BinaryOp::Add { "++" } else { "--" }, Role::Final);
@@ -160,13 +164,15 @@ impl Printer<'_> {
         }
     }
 
-    fn assignment(&mut self, left: &[ExprId], operator: &str, offset: u32, right: &[ExprId]) {
+    fn assignment(&mut self, left: &[ExprId], operator: &str, offset: Option<u32>, right: &[ExprId]) {
         let depth = 1 + u32::from(left.len() > 1 && right.len() > 1);
-        self.exprs(left, depth, Frame::between(self.start(left[0]), offset));
+        self.exprs(left, depth, Frame { close: offset, ..Frame::after(self.start(left[0])) });
         self.out.blank();
-        self.out.at(offset);
+        if let Some(offset) = offset {
+            self.out.at(offset);
+        }
         self.word(operator);
-        self.exprs(right, depth, Frame::after(offset));
+        self.exprs(right, depth, Frame { open: offset, ..Frame::NONE });
     }
 
     fn return_stmt(&mut self, results: &[ExprId]) {
@@ -239,7 +245,11 @@ impl Printer<'_> {
             self.word(";");
         }
         if let Some(cond) = cond {
-            self.expr(self.without_needless_parens(cond));
+            match self.tree[cond].kind {
+                // `v := x.(type)`
+                Expr::KeyValue { key, value } => self.assignment(&[key], ":=", Some(self.tree[cond].anchor), &[value]),
+                _ => self.expr(self.without_needless_parens(cond)),
+            }
         }
         if post.is_some() {
             self.word(";");
@@ -273,30 +283,11 @@ impl Printer<'_> {
     /// A header needs its parentheses only around a literal of a named type, as in `if (x == T{}) {`.
     fn without_needless_parens(&self, mut expr: ExprId) -> ExprId {
         while let Expr::Paren(inner) = self.tree[expr].kind
-            && !self.has_bare_literal(inner)
+            && !has_bare_literal(self.tree, inner)
         {
             expr = inner;
         }
         expr
-    }
-
-    fn has_bare_literal(&self, expr: ExprId) -> bool {
-        let mut pending = vec![Syntax::Expr(expr)];
-        while let Some(node) = pending.pop() {
-            match if let Syntax::Expr(expr) = node { Some(self.tree[expr].kind) } else { None } {
-                Some(Expr::Composite { ty: Some(ty), .. }) if self.is_type_name(ty) => return true,
-                Some(Expr::Composite { .. } | Expr::Paren(_)) => {}
-                _ => node.for_each_child(self.tree, &[], |child| pending.push(child)),
-            }
-        }
-        false
-    }
-
-    fn is_type_name(&self, mut ty: ExprId) -> bool {
-        while let Expr::Selector { base, .. } = self.tree[ty].kind {
-            ty = base;
-        }
-        matches!(self.tree[ty].kind, Expr::Name(_))
     }
 
     fn case_clauses(&mut self, braces: Span, clauses: &[CaseClause]) {
@@ -338,6 +329,26 @@ impl Printer<'_> {
         self.out.at(start);
         if is_case { self.word("case") } else { self.out.token("default", Role::Other) }
     }
+}
+
+/// Whether a literal of a named type is in `expr`, outside any parentheses and other literals.
+pub(crate) fn has_bare_literal(tree: &Tree, expr: ExprId) -> bool {
+    let mut pending = vec![Syntax::Expr(expr)];
+    while let Some(node) = pending.pop() {
+        match if let Syntax::Expr(expr) = node { Some(tree[expr].kind) } else { None } {
+            Some(Expr::Composite { ty: Some(ty), .. }) if is_type_name(tree, ty) => return true,
+            Some(Expr::Composite { .. } | Expr::Paren(_)) => {}
+            _ => node.for_each_child(tree, &[], |child| pending.push(child)),
+        }
+    }
+    false
+}
+
+fn is_type_name(tree: &Tree, mut ty: ExprId) -> bool {
+    while let Expr::Selector { base, .. } = tree[ty].kind {
+        ty = base;
+    }
+    matches!(tree[ty].kind, Expr::Name(_))
 }
 
 fn compound_operator(op: BinaryOp) -> &'static str {

@@ -47,7 +47,7 @@ use table::Table;
 
 /// The result of [`load`](crate::load). All of its methods may be called from any thread.
 pub struct Graph {
-    build: Build,
+    build: Arc<Build>,
     loaded: Loaded,
     generated: cgo::Outputs,
     cgo_keys: cgo_key::CgoKeys,
@@ -126,7 +126,12 @@ impl Loaded {
 
 impl Graph {
     pub(crate) fn new(build: Build, loaded: Loaded) -> Self {
-        Self { build, loaded, generated: cgo::Outputs::default(), cgo_keys: cgo_key::CgoKeys::default() }
+        Self {
+            build: Arc::new(build),
+            loaded,
+            generated: cgo::Outputs::default(),
+            cgo_keys: cgo_key::CgoKeys::default(),
+        }
     }
 
     /// The matched packages in the order of the patterns, each followed by its variants
@@ -134,6 +139,11 @@ impl Graph {
     /// There are none if [`Self::problems`] kept the load from starting.
     pub fn roots(&self) -> &[PackageId] {
         &self.loaded.roots
+    }
+
+    /// All that could be imported in the same circumstances, whether it is or not.
+    pub fn catalog(&self) -> crate::Catalog {
+        crate::Catalog::of(self.build.clone())
     }
 
     pub fn is_root(&self, id: PackageId) -> bool {

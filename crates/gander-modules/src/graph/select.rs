@@ -125,7 +125,7 @@ pub(crate) fn package_name(header: &Header) -> &str {
 
 /// The package name in the first file that is selected, or broken, among the tests or the others.
 /// It reads as few headers as it can.
-pub(super) fn first_name<'a>(build: &Build, directory: &'a Directory, among_tests: bool) -> Option<&'a str> {
+pub(crate) fn first_name<'a>(build: &Build, directory: &'a Directory, among_tests: bool) -> Option<&'a str> {
     let mut candidates = directory.go_sources().filter(|source| source.is_test == among_tests);
     candidates.find_map(|source| match judge(build, source, false) {
         Ok(header) => Some(package_name(header)),
@@ -139,7 +139,7 @@ pub(super) fn has_package(build: &Build, directory: &Directory) -> bool {
     first_name(build, directory, false).or_else(|| first_name(build, directory, true)).is_some()
 }
 
-pub(super) fn is_selected(build: &Build, source: &Source) -> bool {
+pub(crate) fn is_selected(build: &Build, source: &Source) -> bool {
     source.language == Language::Go && suits_build(build, source)
 }
 

@@ -12,6 +12,7 @@ mod consistency;
 mod dependency;
 mod file;
 mod main_modules;
+mod requirements;
 mod resolve;
 mod selection;
 mod syntax;
@@ -25,6 +26,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashSet;
 
 pub(crate) use consistency::Usage;
+pub(crate) use requirements::module_line;
 pub(crate) use resolve::Location;
 
 use crate::environment::Build;

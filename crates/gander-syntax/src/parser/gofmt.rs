@@ -1,4 +1,4 @@
-//! Mistakes that the compiler leaves to its type checker, but for which gofmt refuses a file.
+//! Where gofmt's parser draws the line between syntax and types elsewhere than the compiler's.
 
 use super::Parser;
 use crate::ast::*;
@@ -6,6 +6,20 @@ use crate::tree::Stored;
 use crate::{Span, Tree};
 
 impl Parser<'_> {
+    /// gofmt takes any expression for the `v` of `v := x.(type)`, so the two sides become a `KeyValue`.
+    pub(super) fn pair_type_guard(&mut self, stmt: Node<Stmt>) -> Node<Stmt> {
+        if let Stmt::Define { left, right } = stmt.kind
+            && let (&[key], &[value]) = (&self.tree[left], &self.tree[right])
+            && matches!(self.tree[value].kind, Expr::TypeGuard { .. })
+        {
+            let pair =
+                self.tree.add(Node { kind: Expr::KeyValue { key, value }, span: stmt.span, anchor: stmt.anchor });
+            return Node { kind: Stmt::Expr(pair), ..stmt };
+        }
+        stmt
+    }
+
+    /// Reports the mistakes that the compiler leaves to its type checker.
     pub(super) fn reject_as_gofmt(&mut self) {
         let tree = &self.tree;
         let in_stmts = Node::<Stmt>::all(tree).iter().filter_map(|stmt| mistake_in_stmt(tree, stmt.kind));

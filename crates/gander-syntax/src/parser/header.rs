@@ -133,6 +133,9 @@ impl Parser<'_> {
 
     /// Makes `v := x.(type)` one expression, and leaves other statements as they are.
     fn bind_type_guard(&mut self, stmt: Node<Stmt>) -> Node<Stmt> {
+        if self.scanner.options.gofmt {
+            return self.pair_type_guard(stmt);
+        }
         if let Stmt::Define { left, right } = stmt.kind
             && let (&[variable], &[guard]) = (&self.tree[left], &self.tree[right])
             && let Expr::Name(name) = self.tree[variable].kind

@@ -33,7 +33,8 @@ pub fn replace_file(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
     }
     draft.as_file().set_permissions(metadata.permissions())?;
     draft.as_file().sync_data()?;
-    if fs::read(&path)? != old {
+    // It has the new text already if it was reached by two links.
+    if ![old, new].contains(&&*fs::read(&path)?) {
         return Err(io::Error::other("it has changed since it was read"));
     }
     draft.persist(&path)?;

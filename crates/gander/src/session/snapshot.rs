@@ -28,6 +28,11 @@ impl Snapshot {
         Program::run(engine, &|id| effort(self.unit(id)))
     }
 
+    /// Chooses imports among the packages that this snapshot could load. It remembers what it has read.
+    pub fn chooser(&self) -> crate::imports::Chooser {
+        crate::imports::Chooser::of(self.graph.catalog())
+    }
+
     /// A snapshot that never runs cgo. Files that import `"C"` keep their own paths and offsets, and whatever
     /// rests on a `C.name` has the invalid type and goes unchecked.
     pub fn without_cgo(mut self) -> Snapshot {

@@ -1,0 +1,194 @@
+//! `gander fmt`.
+
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::{fs, path};
+
+use anyhow::{Context, Result, bail};
+use gander::Config;
+use gander::fix::{replace_file, unified_diff};
+use gander::format::{self, Formatter, Style};
+use rayon::prelude::*;
+
+use crate::Failure;
+use crate::report::{self, escape};
+
+/// After these, the errors in a file are mostly consequences.
+const MOST_ERRORS_PER_FILE: usize = 10;
+
+#[derive(clap::Args)]
+pub struct Fmt {
+    /// Write nothing, list the files that would change, and fail if there are any
+    #[arg(long)]
+    check: bool,
+    /// The same, but show the changes as a unified diff
+    #[arg(long)]
+    diff: bool,
+    /// Simplify code, as gofmt -s does
+    #[arg(short, long)]
+    simplify: bool,
+    /// Add, remove and group imports, as goimports does
+    #[arg(long)]
+    imports: bool,
+    /// Put imports with these prefixes in a last group; implies --imports
+    #[arg(long, value_name = "PREFIX", value_delimiter = ',')]
+    local: Vec<String>,
+    /// Apply the stricter rules of gofumpt
+    #[arg(long)]
+    gofumpt: bool,
+    /// The file whose text is on standard input; it need not exist
+    #[arg(long, value_name = "FILE")]
+    stdin_path: Option<PathBuf>,
+    /// Accepted as by the other commands; formatting remembers nothing
+    #[arg(long)]
+    no_cache: bool,
+    /// Files and folders, or - for standard input [default: .]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+}
+
+/// A file to format.
+struct Input {
+    /// As the user would write it.
+    name: PathBuf,
+    path: PathBuf,
+    /// It was asked for by name, and not found below a folder.
+    is_named: bool,
+}
+
+/// What there is to say about a file.
+#[derive(Default)]
+struct Outcome {
+    output: Vec<u8>,
+    complaints: String,
+    failure: Option<Failure>,
+}
+
+impl Fmt {
+    pub fn run(self, config: &Config) -> Result<ExitCode> {
+        let dir = dunce::canonicalize(&config.dir).with_context(|| format!("cannot enter {}", config.dir.display()))?;
+        let run = Run { options: &self, formatter: Formatter::new(config), style: self.style(), dir };
+        let outcomes = match &self.paths[..] {
+            [only] if only == "-" => vec![run.standard_input()?],
+            [] if self.stdin_path.is_some() => vec![run.standard_input()?],
+            paths if self.stdin_path.is_some() || paths.iter().any(|path| path == "-") => {
+                bail!("standard input cannot be formatted together with files")
+            }
+            _ => run.inputs(config)?.par_iter().with_max_len(8).map(|input| run.file(input)).collect(),
+        };
+        report::to_standard_output(|out| outcomes.iter().try_for_each(|outcome| out.write_all(&outcome.output)))?;
+        _ = io::stderr().write_all(outcomes.iter().map(|outcome| &*outcome.complaints).collect::<String>().as_bytes());
+        let worst = outcomes.iter().filter_map(|outcome| outcome.failure).max_by_key(|&failure| failure as u8);
+        Ok(worst.map_or(ExitCode::SUCCESS, ExitCode::from))
+    }
+
+    fn style(&self) -> Style {
+        let local_prefixes: Vec<_> = self.local.iter().filter(|prefix| !prefix.is_empty()).cloned().collect();
+        let imports = self.imports || !self.local.is_empty();
+        Style { simplify: self.simplify, imports, local_prefixes, gofumpt: self.gofumpt, ..Style::default() }
+    }
+}
+
+struct Run<'a> {
+    options: &'a Fmt,
+    formatter: Formatter,
+    style: Style,
+    /// The working directory. Absolute.
+    dir: PathBuf,
+}
+
+impl Run<'_> {
+    /// Sorted, and each once.
+    fn inputs(&self, config: &Config) -> Result<Vec<Input>> {
+        let here = [PathBuf::from(".")];
+        let mut inputs = Vec::new();
+        for written in if self.options.paths.is_empty() { &here } else { &self.options.paths[..] } {
+            let name = written.parent().filter(|_| written.ends_with("...")).unwrap_or(written);
+            let name = name.strip_prefix(".").unwrap_or(name);
+            let path = self.dir.join(name);
+            let real = dunce::canonicalize(&path).with_context(|| format!("cannot find {}", written.display()))?;
+            if !real.is_dir() {
+                inputs.push(Input { name: name.into(), path: in_real_dir(&path), is_named: true });
+                continue;
+            }
+            inputs.extend(gander::go_files(config, &real)?.into_iter().map(|path| Input {
+                name: name.join(path.strip_prefix(&real).unwrap_or(&path)),
+                path,
+                is_named: false,
+            }));
+        }
+        inputs.sort_by(|a, b| (a.path.as_os_str(), !a.is_named).cmp(&(b.path.as_os_str(), !b.is_named)));
+        inputs.dedup_by(|a, b| a.path.as_os_str() == b.path.as_os_str());
+        Ok(inputs)
+    }
+
+    fn standard_input(&self) -> Result<Outcome> {
+        let mut text = Vec::new();
+        io::stdin().read_to_end(&mut text).context("cannot read standard input")?;
+        let name = self.options.stdin_path.clone().unwrap_or_else(|| "<standard input>".into());
+        let input = Input { path: in_real_dir(&self.dir.join(&name)), name, is_named: true };
+        Ok(self.format(&input, &text, |formatted| Outcome { output: formatted.into(), ..Outcome::default() }))
+    }
+
+    fn file(&self, input: &Input) -> Outcome {
+        let failed = |verb: &str, error: io::Error| Outcome {
+            complaints: format!("gander: cannot {verb} {}: {error}\n", input.shown()),
+            failure: Some(Failure::NotCarriedOut),
+            ..Outcome::default()
+        };
+        match fs::read(&input.path) {
+            Ok(text) => {
+                self.format(input, &text, |formatted| match replace_file(&input.path, &text, formatted.as_bytes()) {
+                    Ok(()) => Outcome::default(),
+                    Err(error) => failed("write", error),
+                })
+            }
+            Err(error) => failed("read", error),
+        }
+    }
+
+    /// Gives the formatted text to `deliver`, unless it is only to be compared.
+    fn format(&self, input: &Input, text: &[u8], deliver: impl FnOnce(String) -> Outcome) -> Outcome {
+        // gofumpt holds generated files to its rules only if they are named.
+        let is_exempt = self.style.gofumpt && !input.is_named && gander::is_generated(text);
+        let milder = is_exempt.then(|| Style { gofumpt: false, ..self.style.clone() });
+        let failure = Some(Failure::ErrorsInCode);
+        match self.formatter.format(&input.path, text, milder.as_ref().unwrap_or(&self.style)) {
+            Err(error) => Outcome { complaints: complaints(input, text, &error), failure, ..Outcome::default() },
+            Ok(formatted) if !self.options.check && !self.options.diff => deliver(formatted),
+            Ok(formatted) if formatted.as_bytes() == text => Outcome::default(),
+            Ok(formatted) if self.options.diff => {
+                let relative = input.path.strip_prefix(&self.dir).unwrap_or(&input.name);
+                let name = relative.to_string_lossy().replace(path::MAIN_SEPARATOR, "/");
+                Outcome { output: unified_diff(&name, text, formatted.as_bytes()), failure, ..Outcome::default() }
+            }
+            Ok(_) => Outcome { output: (input.shown() + "\n").into(), failure, ..Outcome::default() },
+        }
+    }
+}
+
+impl Input {
+    fn shown(&self) -> String {
+        escape::plain(&self.name.to_string_lossy())
+    }
+}
+
+/// Resolves `..` and links in the directory of a file, which decides what module the file is in.
+fn in_real_dir(path: &Path) -> PathBuf {
+    let resolved =
+        path.parent().zip(path.file_name()).map(|(dir, name)| Ok::<_, io::Error>(dunce::canonicalize(dir)?.join(name)));
+    resolved.and_then(Result::ok).unwrap_or_else(|| path.into())
+}
+
+/// One line for each line of the file that has errors.
+fn complaints(input: &Input, text: &[u8], error: &format::Error) -> String {
+    let mut errors = error.located(text);
+    errors.dedup_by_key(|(line, ..)| *line);
+    let name = input.shown();
+    if errors.is_empty() {
+        return format!("{name}: {error}\n");
+    }
+    let errors = errors.into_iter().take(MOST_ERRORS_PER_FILE);
+    errors.map(|(line, column, message)| format!("{name}:{line}:{column}: {}\n", escape::plain(message))).collect()
+}
