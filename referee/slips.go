@@ -38,6 +38,8 @@ type victim struct {
 	sources map[string]string  // by absolute path
 	edits   map[string][]edit
 
+	importer types.Importer // shared by the many rounds of checking
+
 	// The package without slips.
 	fset  *token.FileSet
 	files []*ast.File
@@ -82,6 +84,9 @@ func (v *victim) load() bool {
 		v.sources[filepath.Join(v.Dir, name)] = string(must(os.ReadFile(filepath.Join(v.Dir, name))))
 	}
 	v.edits, v.fset = map[string][]edit{}, token.NewFileSet()
+	v.importer = importer.ForCompiler(v.fset, "gc", func(path string) (io.ReadCloser, error) {
+		return os.Open(v.world[cmp.Or(v.ImportMap[path], path)].Export)
+	})
 	v.info = &types.Info{Types: map[ast.Expr]types.TypeAndValue{}}
 	var errors []types.Error
 	v.files, v.types, errors = v.typeCheck(v.sources, v.info)
@@ -93,10 +98,8 @@ func (v *victim) typeCheck(sources map[string]string, info *types.Info) (files [
 		files = append(files, must(parser.ParseFile(v.fset, name, sources[name], parser.ParseComments|parser.SkipObjectResolution)))
 	}
 	config := types.Config{
-		Error: func(err error) { errors = append(errors, err.(types.Error)) },
-		Importer: importer.ForCompiler(v.fset, "gc", func(path string) (io.ReadCloser, error) {
-			return os.Open(v.world[cmp.Or(v.ImportMap[path], path)].Export)
-		}),
+		Error:    func(err error) { errors = append(errors, err.(types.Error)) },
+		Importer: v.importer,
 	}
 	if v.Module != nil {
 		config.GoVersion = "go" + cmp.Or(v.Module.GoVersion, "1.16")
