@@ -87,7 +87,7 @@ func (r lintRun) finding(file string, line, column int, text, linter string) fin
 	if linter == "staticcheck" || linter == "govet" {
 		linter += "/" + checkName.FindString(text)
 	}
-	return finding{strings.TrimPrefix(file, r.dir+"/"), line, column, text, linter}
+	return finding{strings.TrimPrefix(filepath.Clean(file), r.dir+"/"), line, column, text, linter}
 }
 
 // peerFindings runs golangci-lint with its caps off, unless its answer for these very files is kept.

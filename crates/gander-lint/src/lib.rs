@@ -8,6 +8,7 @@
 #[macro_use]
 mod registry;
 
+mod errcheck;
 pub mod golangci;
 mod ineffassign;
 mod never_returns;
@@ -17,6 +18,7 @@ mod results;
 mod ssa;
 mod staticcheck;
 mod support;
+mod unused;
 mod vet;
 
 pub use registry::{Linter, Registered, analysis, find, linter_of, rules};

@@ -8,6 +8,7 @@ mod files;
 mod render;
 mod rewrite;
 mod shapes;
+mod syntax;
 pub mod tag;
 mod types;
 mod variables;
@@ -20,10 +21,18 @@ pub use files::*;
 pub use render::*;
 pub use rewrite::*;
 pub use shapes::*;
+pub use syntax::*;
 pub use types::*;
 pub use variables::*;
 
 /// Lets a rule give up with `?` unless a condition holds.
 pub fn ensure(condition: bool) -> Option<()> {
     condition.then_some(())
+}
+
+/// One rule with some settings, for its tests.
+#[cfg(test)]
+pub fn with_settings(rule: &'static gander::analysis::Rule, settings: &[(&str, &str)]) -> gander::analysis::Analysis {
+    let settings = settings.iter().map(|&(name, value)| (name.into(), vec![value.into()]));
+    gander::analysis::Analysis::new([rule], settings.collect())
 }
