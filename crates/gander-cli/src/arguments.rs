@@ -11,12 +11,22 @@ use crate::check::Check;
 use crate::list::List;
 use crate::report::escape;
 
-/// Checks Go code as the compiler would, many times faster.
+/// Checks, vets, lints and formats Go code as Go's own tools would, many times faster.
 #[derive(Parser)]
 #[command(name = "gander", version, args_override_self = true)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
+    #[command(flatten)]
+    pub build: Build,
+}
+
+/// Reports compile errors, and what this program's rules find.
+#[derive(Parser)]
+#[command(args_override_self = true)]
+pub struct OwnRules {
+    #[command(flatten)]
+    pub check: Check,
     #[command(flatten)]
     pub build: Build,
 }

@@ -53,6 +53,9 @@ fn stops<'p, const KNOWS_CONVENTIONS: bool>(cx: &Cx<'p>, call: Node<'p>) -> bool
 #[derive(Clone, Default, PartialEq, Hash)]
 pub struct NeverReturns<const KNOWS_CONVENTIONS: bool>(bool);
 
+summary!(NeverReturns<false>);
+summary!(NeverReturns<true>);
+
 impl<const KNOWS_CONVENTIONS: bool> Summary for NeverReturns<KNOWS_CONVENTIONS> {
     /// Looks for one path to a `return`. Each call on the way costs a look at another body, so paths without any go first.
     fn compute<'p>(cx: &Cx<'p>, _: Object<'p>, body: Option<Node<'p>>) -> Self {

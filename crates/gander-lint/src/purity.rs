@@ -52,6 +52,8 @@ fn is_plain_data(ty: Type) -> bool {
 #[derive(Clone, Default, PartialEq, Hash)]
 pub struct Pure(bool);
 
+summary!(Pure);
+
 impl Summary for Pure {
     fn compute<'p>(cx: &Cx<'p>, function: Object<'p>, body: Option<Node<'p>>) -> Self {
         let Some(body) = body.filter(|&body| !is_stub(function, body)) else { return Pure(false) };

@@ -19,6 +19,22 @@ macro_rules! rule {
     };
 }
 
+/// Names a summary to the cache, so that findings which rest on it outlast edits to dependencies.
+macro_rules! summary {
+    (of packages: $summary:ty) => {
+        inventory::submit!($crate::registry::KnownSummary(
+            gander::analysis::Analysis::with_package_summary::<$summary>
+        ));
+    };
+    ($summary:ty) => {
+        inventory::submit!($crate::registry::KnownSummary(gander::analysis::Analysis::with_summary::<$summary>));
+    };
+}
+
+pub(crate) struct KnownSummary(pub fn(Analysis) -> Analysis);
+
+inventory::collect!(KnownSummary);
+
 /// A built-in rule.
 #[derive(Clone, Copy, Debug)]
 pub struct Registered {
@@ -94,12 +110,5 @@ pub fn linter_of(rule: &'static Rule) -> Option<Linter> {
 
 /// An analysis of built-in rules, which knows the summaries that they use.
 pub fn analysis(rules: impl IntoIterator<Item = &'static Rule>, settings: Settings) -> Analysis {
-    Analysis::new(rules, settings)
-        .with_summary::<crate::never_returns::NeverReturns<false>>()
-        .with_summary::<crate::never_returns::NeverReturns<true>>()
-        .with_summary::<crate::purity::Pure>()
-        .with_summary::<crate::results::AlwaysTyped>()
-        .with_summary::<crate::results::NilResults>()
-        .with_summary::<crate::staticcheck::bugs::sa2002::Endings>()
-        .with_summary::<crate::staticcheck::bugs::sa5012::TakesPairs>()
+    inventory::iter::<KnownSummary>.into_iter().fold(Analysis::new(rules, settings), |analysis, it| it.0(analysis))
 }

@@ -32,6 +32,8 @@ pub struct AlwaysTyped(Vec<usize>);
 #[derive(Clone, Default, Hash)]
 pub struct NilResults(Vec<Nilness>);
 
+summary!(AlwaysTyped);
+
 impl Summary for AlwaysTyped {
     fn compute<'p>(cx: &Cx<'p>, function: Object<'p>, body: Option<Node<'p>>) -> Self {
         let Some(body) = body else { return Self::default() };
@@ -56,6 +58,8 @@ impl Summary for AlwaysTyped {
         Self(typed)
     }
 }
+
+summary!(NilResults);
 
 impl Summary for NilResults {
     fn compute<'p>(cx: &Cx<'p>, function: Object<'p>, body: Option<Node<'p>>) -> Self {

@@ -154,7 +154,8 @@ fn init_order_says_what_waits_for_what() {
 #[test]
 fn explain_lists_codes_and_shows_one() {
     let module = Module::new(&[]);
-    assert_eq!(module.run("explain").stdout.lines().count(), gander::Code::ALL.len());
+    assert_eq!(module.run("explain").stdout.lines().count(), gander::Code::ALL.len() + gander_lint::rules().len());
+    assert!(module.run("explain Unused").stderr.contains("UnusedImport"));
     let page = module.run("explain unusedvar").stdout;
     assert!(page.starts_with("UnusedVar: ") && page.contains("\nMended:\n\n    package p\n"));
     assert_eq!(module.run("explain --json DivByZero").json_lines()[0]["code"], "DivByZero");

@@ -6,6 +6,7 @@ mod inspect;
 mod list;
 mod repositories;
 mod unusual_files;
+mod vet;
 mod watch;
 
 use std::fs;

@@ -123,6 +123,8 @@ fn place_seen_from<'p>(cx: &Cx<'p>, field: Object<'p>, viewer: Object<'p>) -> Op
 #[derive(Default, Hash)]
 struct TagLines(BTreeMap<(OsString, u32), u32>);
 
+summary!(of packages: TagLines);
+
 impl PackageSummary for TagLines {
     fn compute<'p>(_: &Cx<'p>, package: Package<'p>) -> Self {
         let is_tagged = |node: &Node| matches!(node.kind(), NodeKind::Field { tag: Some(_), .. });

@@ -98,6 +98,8 @@ fn is_in_test_function(node: Node) -> bool {
 #[derive(Clone, Default, Hash)]
 struct StopsTest(Vec<String>);
 
+summary!(StopsTest);
+
 impl Summary for StopsTest {
     fn compute<'p>(_: &Cx<'p>, _: Object<'p>, body: Option<Node<'p>>) -> Self {
         StopsTest(body.into_iter().flat_map(stopping_calls).map(|(_, _, method)| method).collect())

@@ -78,6 +78,8 @@ impl Endings {
     }
 }
 
+summary!(Endings);
+
 impl Summary for Endings {
     fn compute<'p>(cx: &Cx<'p>, function: Object<'p>, body: Option<Node<'p>>) -> Self {
         body.map(|body| {

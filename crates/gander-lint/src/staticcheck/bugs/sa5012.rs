@@ -84,6 +84,8 @@ fn length<'p>(cx: &Cx<'p>, slice: Node<'p>) -> Option<i64> {
 #[derive(Clone, Default, PartialEq, Hash)]
 pub struct TakesPairs(Vec<usize>);
 
+summary!(TakesPairs);
+
 impl Summary for TakesPairs {
     fn compute<'p>(cx: &Cx<'p>, function: Object<'p>, body: Option<Node<'p>>) -> Self {
         let Some(body) = body else { return Self::default() };

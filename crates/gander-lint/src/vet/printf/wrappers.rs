@@ -138,6 +138,8 @@ fn forwarded_style<'p>(cx: &Cx<'p>, function: Type<'p>, body: Node<'p>) -> Optio
 #[derive(Clone, Default, Hash)]
 struct Forwards(Option<Style>);
 
+summary!(Forwards);
+
 impl Summary for Forwards {
     fn compute<'p>(cx: &Cx<'p>, function: Object<'p>, body: Option<Node<'p>>) -> Self {
         Forwards(body.and_then(|body| forwarded_style(cx, function.ty(), body)))
@@ -152,6 +154,8 @@ struct Assigned(BTreeMap<(OsString, u32), Style>);
 fn key(object: Object) -> Option<(OsString, u32)> {
     Some((object.path()?.file_name()?.into(), object.offset()?))
 }
+
+summary!(of packages: Assigned);
 
 impl PackageSummary for Assigned {
     fn compute<'p>(cx: &Cx<'p>, package: Package<'p>) -> Self {
