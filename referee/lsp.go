@@ -22,15 +22,19 @@ type contest struct {
 	scratch, module string
 	ours, theirs    []string // command lines
 	random          *rand.Rand
+	keepsAnswers    bool
 }
 
-// lspCommand has four parts, which -only selects: speed, memory, navigation and rename.
+// lspCommand has parts, which -only selects: speed, memory, navigation, rename, completion and actions.
 func lspCommand(o *options, fs *flag.FlagSet) func([]string) bool {
 	gopls := fs.String("gopls", "gopls", "the server to compare with")
 	file := fs.String("file", "", "file to type in, relative to the module; by default its longest that is no test")
-	names := fs.Int("n", 1000, "identifiers to look up")
+	names := fs.Int("n", 1000, "identifiers to look up, and to complete")
 	renames := fs.Int("renames", 100, "renames to have accepted")
-	compile := fs.Int("compile", 1, "have go compile the module after one rename in this many; gander checks after each")
+	compile := fs.Int("compile", 1, "have go compile the module after one rename or code action in this many; gander checks after each")
+	actions := fs.Int("actions", 300, "code actions to apply")
+	rest := fs.Bool("rest", true, "keep what follows a completed name on its line")
+	keep := fs.Bool("keep", false, "reuse gopls's completions from an earlier run, and their times")
 	seed := fs.Uint64("seed", 1, "random seed")
 	return func(args []string) bool {
 		if len(args) != 1 {
@@ -38,7 +42,7 @@ func lspCommand(o *options, fs *flag.FlagSet) func([]string) bool {
 		}
 		scratch := must(filepath.EvalSymlinks(must(os.MkdirTemp("", "referee"))))
 		defer os.RemoveAll(scratch)
-		c := contest{o, scratch, filepath.Join(scratch, "module"), []string{o.gander, "lsp"}, []string{*gopls}, rand.New(rand.NewPCG(*seed, 0))}
+		c := contest{o, scratch, filepath.Join(scratch, "module"), []string{o.gander, "lsp"}, []string{*gopls}, rand.New(rand.NewPCG(*seed, 0)), *keep}
 		check(os.CopyFS(c.module, os.DirFS(args[0])))
 		typedIn := filepath.Join(c.module, *file)
 		if *file == "" {
@@ -56,6 +60,12 @@ func lspCommand(o *options, fs *flag.FlagSet) func([]string) bool {
 		}
 		if o.selects("rename") {
 			passed = c.rename(*renames, *compile) && passed
+		}
+		if o.selects("completion") {
+			passed = c.completion(*names, *rest) && passed
+		}
+		if o.selects("actions") {
+			passed = c.actions(*actions, *compile) && passed
 		}
 		return passed
 	}
@@ -299,10 +309,15 @@ func (c *contest) complaint(askGo bool) string {
 		}
 	}
 	if askGo {
-		for _, p := range goList(c.module, "-export", "-test", "./...") {
-			if p.Error != nil {
-				return "go: " + p.Error.Err
-			}
+		return c.complaintOfGo()
+	}
+	return ""
+}
+
+func (c *contest) complaintOfGo() string {
+	for _, p := range goList(c.module, "-export", "-test", "./...") {
+		if p.Error != nil {
+			return "go: " + p.Error.Err
 		}
 	}
 	return ""

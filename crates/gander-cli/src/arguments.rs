@@ -50,7 +50,7 @@ pub enum Command {
     /// Serve an editor, over standard input and output
     Lsp,
     /// Print the version
-    Version,
+    Version(crate::gopls::Version),
     /// Print a script that completes gander's arguments in a shell
     Completions { shell: clap_complete::Shell },
 }

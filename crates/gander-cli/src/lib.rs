@@ -6,6 +6,7 @@ mod arguments;
 mod check;
 mod fix;
 mod format;
+mod gopls;
 mod inspect;
 mod lint;
 mod list;
@@ -57,7 +58,7 @@ fn status_of(verdict: &gander::Verdict) -> ExitCode {
 
 /// The `main` of the `gander` command.
 pub fn main() -> ExitCode {
-    guarded(|| run(arguments::parse(vet::gather_flags(arguments::with_two_dashes(std::env::args_os())))))
+    guarded(|| run(arguments::parse(vet::gather_flags(arguments::with_two_dashes(gopls::as_lsp(std::env::args_os()))))))
 }
 
 /// The `main` of a linter that runs these rules. It takes the patterns and options of `gander vet`.
@@ -104,10 +105,7 @@ fn run(Arguments { command, build }: Arguments) -> Result<ExitCode> {
             ExitCode::SUCCESS
         }
         Command::Lsp => gander_lsp::serve(config),
-        Command::Version => {
-            out.write_all(Arguments::command().render_version().as_bytes())?;
-            ExitCode::SUCCESS
-        }
+        Command::Version(version) => version.run(&mut out).map(|()| ExitCode::SUCCESS)?,
         Command::Completions { shell } => {
             // The generator panics if it cannot write.
             let mut script = Vec::new();

@@ -1,16 +1,17 @@
 //! What the client can do, and what the server offers it.
 
 use lsp_types::{
-    ClientCompletionItemOptions, CompletionOptions, DidChangeWatchedFilesClientCapabilities,
+    ClientCompletionItemOptions, CodeActionOptions, CompletionOptions, DidChangeWatchedFilesClientCapabilities,
     DidChangeWatchedFilesNotification, DidChangeWatchedFilesRegistrationOptions, DocumentSymbolClientCapabilities,
     FileSystemWatcher, FoldingRangeClientCapabilities, GeneralClientCapabilities, Notification, PositionEncodingKind,
-    Registration, RegistrationParams, RenameClientCapabilities, RenameOptions, ServerCapabilities,
-    SignatureHelpClientCapabilities, SignatureHelpOptions, TextDocumentSyncKind, TextDocumentSyncOptions, WatchKind,
-    WorkspaceFoldersServerCapabilities, WorkspaceOptions,
+    Registration, RegistrationParams, RenameClientCapabilities, RenameOptions, SemanticTokensOptions,
+    ServerCapabilities, SignatureHelpClientCapabilities, SignatureHelpOptions, TextDocumentSyncKind,
+    TextDocumentSyncOptions, WatchKind, WorkspaceFoldersServerCapabilities, WorkspaceOptions,
 };
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use crate::requests;
 use crate::text::Encoding;
 use crate::workspace::{MODULE_FILES, SOURCE_EXTENSIONS};
 
@@ -69,6 +70,14 @@ impl Client {
         let folders =
             WorkspaceFoldersServerCapabilities { supported: Some(true), change_notifications: Some(true.into()) };
         let prepared = RenameOptions { prepare_provider: Some(true), ..Default::default() };
+        let actions =
+            CodeActionOptions { code_action_kinds: Some(requests::ACTION_KINDS.into()), ..Default::default() };
+        let tokens = SemanticTokensOptions {
+            legend: requests::token_legend(),
+            range: Some(true.into()),
+            full: Some(true.into()),
+            ..Default::default()
+        };
         ServerCapabilities {
             position_encoding: Some(match self.encoding {
                 Encoding::Utf8 => PositionEncodingKind::UTF8,
@@ -76,12 +85,19 @@ impl Client {
             }),
             text_document_sync: Some(sync.into()),
             workspace: Some(WorkspaceOptions { workspace_folders: Some(folders), ..Default::default() }),
-            completion_provider: Some(CompletionOptions { trigger_characters: characters("."), ..Default::default() }),
+            completion_provider: Some(CompletionOptions {
+                trigger_characters: characters("."),
+                resolve_provider: Some(true),
+                ..Default::default()
+            }),
             signature_help_provider: Some(SignatureHelpOptions {
                 trigger_characters: characters("(,"),
                 ..Default::default()
             }),
             rename_provider: Some(if self.prepares_renames { prepared.into() } else { true.into() }),
+            code_action_provider: Some(actions.into()),
+            semantic_tokens_provider: Some(tokens.into()),
+            document_formatting_provider: Some(true.into()),
             hover_provider: Some(true.into()),
             definition_provider: Some(true.into()),
             type_definition_provider: Some(true.into()),
@@ -89,6 +105,12 @@ impl Client {
             implementation_provider: Some(true.into()),
             document_symbol_provider: Some(true.into()),
             workspace_symbol_provider: Some(true.into()),
+            document_highlight_provider: Some(true.into()),
+            inlay_hint_provider: Some(true.into()),
+            folding_range_provider: Some(true.into()),
+            selection_range_provider: Some(true.into()),
+            call_hierarchy_provider: Some(true.into()),
+            type_hierarchy_provider: Some(true.into()),
             ..Default::default()
         }
     }
@@ -100,6 +122,7 @@ pub fn file_watchers() -> RegistrationParams {
     let watchers = vec![
         watcher(format!("**/*.{{{SOURCE_EXTENSIONS}}}"), None),
         watcher(format!("**/{{{MODULE_FILES}}}"), None),
+        watcher("**/.golangci.*".into(), None),
         // Any file can be embedded, but what it holds makes no difference.
         watcher("**/*".into(), Some(WatchKind::Create | WatchKind::Delete)),
     ];

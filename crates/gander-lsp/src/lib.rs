@@ -12,6 +12,8 @@
 
 mod capabilities;
 mod diagnostics;
+mod expected;
+mod findings;
 mod mend;
 mod protocol;
 mod requests;

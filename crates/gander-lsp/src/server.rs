@@ -170,12 +170,14 @@ impl Server {
                 workspace.close(&text_document.uri).map(Event::Closed)
             }
             Notice::WorkspaceDidChangeWatchedFiles => {
-                for event in from_value::<DidChangeWatchedFilesParams>(params)?.changes {
+                let DidChangeWatchedFilesParams { changes } = from_value(params)?;
+                let has_configuration = changes.iter().any(|event| event.uri.0.contains("/.golangci."));
+                for event in changes {
                     // A directory changes with each of its entries, which says nothing of the others.
                     let is_telling = |path: &PathBuf| event.kind != FileChangeType::Changed || !path.is_dir();
                     path_of(&event.uri).filter(is_telling).into_iter().for_each(|path| workspace.written(path));
                 }
-                Some(Event::DiskChanged)
+                Some(if has_configuration { Event::Saved } else { Event::DiskChanged })
             }
             Notice::WorkspaceDidChangeWorkspaceFolders => {
                 #[derive(Deserialize)]

@@ -2,25 +2,40 @@
 
 use std::cell::{Cell, RefCell};
 
-use gander::{Basic, ChanDir, Field, File, Object, ObjectKind, Package, Signature, Term, Type, TypeKind};
+use gander::{
+    Basic, ChanDir, Edit, Field, File, Kind, Node, NodeKind, Object, ObjectKind, Package, Signature, Term, Type,
+    TypeKind,
+};
+
+use crate::text::import_edit;
 
 /// A type can double at each level, so only this many of its parts are written.
 const MAX_PARTS: usize = 2000;
 
+/// An offset at which no local name is in scope.
+pub const TOP_LEVEL: u32 = u32::MAX;
+
 pub struct Speller<'p> {
     file: File<'p>,
-    /// The names that the file's imports declare.
-    imports: Vec<Object<'p>>,
-    /// The named types that have been written.
+    /// The packages that the file imports, each with its name there.
+    imports: Vec<(Package<'p>, &'p str)>,
+    /// The declared names that have been written.
     mentioned: RefCell<Vec<Object<'p>>>,
     parts_left: Cell<usize>,
+    /// Whether something has been written that is not Go, or that means something else here.
     is_spoiled: Cell<bool>,
 }
 
 impl<'p> Speller<'p> {
     pub fn new(file: File<'p>) -> Self {
-        let names = file.scopes().map(|(object, ..)| object);
-        let imports = names.filter(|object| object.kind() == ObjectKind::Package && object.name() != "_").collect();
+        let packages: Vec<_> = file.package().imports().collect();
+        let import = |spec: Node<'p>| {
+            let NodeKind::ImportSpec { name, path: Some(path) } = spec.kind() else { return None };
+            let package = *packages.iter().find(|package| package.path() == path.text().trim_matches(['"', '`']))?;
+            Some((package, name.and_then(Node::name).unwrap_or(package.name()))).filter(|(_, name)| *name != "_")
+        };
+        let declarations = file.declarations().take_while(|declaration| declaration.tag() == Kind::ImportDecl);
+        let imports = declarations.flat_map(Node::children).filter_map(import).collect();
         let (mentioned, parts_left, is_spoiled) = Default::default();
         Speller { file, imports, mentioned, parts_left, is_spoiled }
     }
@@ -44,21 +59,75 @@ impl<'p> Speller<'p> {
 
     /// A package-level object's name, after that of its package if need be.
     pub fn qualified(&self, object: Object<'p>) -> String {
-        let Some(package) = object.package().filter(|&it| self.is_foreign(it) && object.is_package_level()) else {
-            return object.name().into();
-        };
-        match self.import_of(package).map_or(package.name(), Object::name) {
+        self.mentioned.borrow_mut().push(object);
+        let Some(package) = self.foreign_package(object) else { return object.name().into() };
+        match self.import_of(package).unwrap_or(package.name()) {
             "." => object.name().into(),
             qualifier => format!("{qualifier}.{}", object.name()),
         }
+    }
+
+    /// The shortest expression for the zero value.
+    pub fn zero(&self, ty: Type<'p>) -> String {
+        match ty.underlying().kind() {
+            TypeKind::Basic(Basic::Bool) => "false".into(),
+            TypeKind::Basic(Basic::String) => "\"\"".into(),
+            TypeKind::Basic(Basic::UnsafePointer) => "nil".into(),
+            TypeKind::Basic(Basic::Invalid) => self.ty(ty.underlying()),
+            TypeKind::Basic(_) => "0".into(),
+            TypeKind::Struct(_) | TypeKind::Array { .. } => format!("{}{{}}", self.ty(ty)),
+            TypeKind::Param { .. } => format!("*new({})", self.ty(ty)),
+            _ => "nil".into(),
+        }
+    }
+
+    /// What `write` writes, if that can stand at `offset` once [`Self::imports`] are added.
+    pub fn code_at(&self, offset: u32, write: impl FnOnce() -> String) -> Option<String> {
+        let known = self.mentioned.borrow().len();
+        self.is_spoiled.set(false);
+        let code = write();
+        let is_sound =
+            !self.is_spoiled.get() && self.mentioned.borrow()[known..].iter().all(|&it| self.can_name(it, offset));
+        if !is_sound {
+            self.mentioned.borrow_mut().truncate(known);
+        }
+        is_sound.then_some(code)
+    }
+
+    /// Imports the packages that have been written and that the file lacks.
+    pub fn imports(&self) -> Option<Edit> {
+        let mentioned = self.mentioned.borrow();
+        let packages = mentioned.iter().filter_map(|&object| self.foreign_package(object));
+        import_edit(self.file.text(), packages.filter(|&it| self.import_of(it).is_none()).map(Package::path).collect())
+    }
+
+    fn can_name(&self, object: Object<'p>, offset: u32) -> bool {
+        let Some(package) = self.foreign_package(object) else {
+            return self.file.lookup(object.name(), offset) == Some(object);
+        };
+        let meaning = |name| self.file.lookup(name, offset);
+        let is_reachable = match self.import_of(package) {
+            Some(name) => meaning(name).is_none_or(|it| it.kind() == ObjectKind::Package),
+            None => {
+                let is_taken =
+                    meaning(package.name()).is_some() || self.imports.iter().any(|it| it.1 == package.name());
+                let [from, to] = [self.file.package(), package].map(Package::unit);
+                !is_taken && from.zip(to).is_some_and(|(from, to)| from.can_import(to))
+            }
+        };
+        is_reachable && object.is_exported()
     }
 
     fn is_foreign(&self, package: Package<'p>) -> bool {
         package.path() != self.file.package().path()
     }
 
-    fn import_of(&self, package: Package<'p>) -> Option<Object<'p>> {
-        self.imports.iter().copied().find(|import| import.imported().is_some_and(|it| it.path() == package.path()))
+    fn foreign_package(&self, object: Object<'p>) -> Option<Package<'p>> {
+        object.package().filter(|&package| self.is_foreign(package) && object.is_package_level())
+    }
+
+    fn import_of(&self, package: Package<'p>) -> Option<&'p str> {
+        self.imports.iter().find(|(imported, _)| imported.path() == package.path()).map(|&(_, name)| name)
     }
 
     fn part(&self, ty: Type<'p>) -> String {
@@ -102,7 +171,6 @@ impl<'p> Speller<'p> {
     }
 
     fn named(&self, object: Object<'p>, args: &[Type<'p>]) -> String {
-        self.mentioned.borrow_mut().push(object);
         let name = self.qualified(object);
         if args.is_empty() { name } else { format!("{name}[{}]", self.parts(args)) }
     }

@@ -1,10 +1,13 @@
 //! Converts between byte offsets and the protocol's positions.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use gander::Span;
+use gander::{Edit, Span};
 use lsp_types::{Position, Range, TextEdit};
 use memchr::{memchr2_iter, memmem};
+use similar::Algorithm;
 
 /// What the `character` of a position counts.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -76,6 +79,13 @@ impl Lines {
         TextEdit { range: self.range(span), new_text: new_text.into() }
     }
 
+    /// The edit's line breaks become those of the text.
+    pub fn text_edit(&self, edit: &Edit) -> TextEdit {
+        let has_crlf = self.starts.get(1).is_some_and(|&second| self.text[..second].ends_with(b"\r\n"));
+        let text = edit.text.replace("\r\n", "\n");
+        self.edit(edit.span, if has_crlf { text.replace('\n', "\r\n") } else { text })
+    }
+
     /// The positions of offsets in ascending order, in time that is linear even on one long line.
     pub fn positions(&self) -> impl FnMut(u32) -> Position {
         let mut last = (self.starts[0] as u32, Position::default());
@@ -127,6 +137,18 @@ impl Difference {
         Difference { old, new }
     }
 
+    /// The edit from the old text to the new. It parts no character and no CRLF.
+    pub fn edit(self, old: &[u8], new: &[u8]) -> Edit {
+        let parts = |text: &[u8], at: u32| {
+            let (before, after) = text.split_at(at as usize);
+            after.first().is_some_and(|&byte| byte & 0xc0 == 0x80 || byte == b'\n' && before.ends_with(b"\r"))
+        };
+        let start = (0..=self.old.start).rfind(|&at| !parts(old, at) && !parts(new, at)).unwrap_or(0);
+        let more = (0..).find(|more| !parts(old, self.old.end + more) && !parts(new, self.new.end + more)).unwrap_or(0);
+        let text = String::from_utf8_lossy(&new[start as usize..(self.new.end + more) as usize]);
+        Edit::replace(Span::new(start, self.old.end + more), text)
+    }
+
     /// Where a span of the old text is in the new one, unless the change is in it.
     pub fn moved(self, span: Span) -> Option<Span> {
         let shift = |offset: u32| offset - self.old.end + self.new.end;
@@ -136,6 +158,67 @@ impl Difference {
             _ => None,
         }
     }
+}
+
+/// Small edits that lead from one text to another, so that cursors and marks stay where they are. The text keeps
+/// its line ends and any byte order mark.
+pub fn edits_between(old: &[u8], new: &[u8]) -> Vec<Edit> {
+    /// After this, the rest of the differences are taken in larger pieces.
+    const PATIENCE: Duration = Duration::from_millis(500);
+    fn bare(line: &[u8]) -> &[u8] {
+        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
+        line.strip_suffix(b"\n").map_or(line, |line| line.strip_suffix(b"\r").unwrap_or(line))
+    }
+    let [old_lines, new_lines] = [old, new].map(|text| Vec::from_iter(text.split_inclusive(|&byte| byte == b'\n')));
+    // Lines are matched without their white space, which is most of what formatting changes.
+    let ink = |line: &&[u8]| Vec::from_iter(bare(line).iter().copied().filter(|byte| !byte.is_ascii_whitespace()));
+    let [old_ink, new_ink] = [&old_lines, &new_lines].map(|lines| Vec::from_iter(lines.iter().map(ink)));
+    let steps =
+        similar::capture_diff_slices_deadline(Algorithm::Myers, &old_ink, &new_ink, Some(Instant::now() + PATIENCE));
+
+    let (mut edits, mut offset) = (Vec::<Edit>::new(), 0);
+    let mut replace = |old: &[u8], new: &[u8]| {
+        let hidden = if offset == 0 && old.starts_with("\u{feff}".as_bytes()) { "\u{feff}".len() } else { 0 };
+        let mut new = String::from_utf8_lossy(new).replace("\r\n", "\n");
+        if offset == 0 {
+            new = new.trim_start_matches('\u{feff}').into();
+        }
+        let new = if old.ends_with(b"\r\n") { new.replace('\n', "\r\n") } else { new };
+        let Edit { span, text } =
+            Difference::between(&old[hidden..], new.as_bytes()).edit(&old[hidden..], new.as_bytes());
+        let start = (offset + hidden) as u32;
+        let span = Span::new(start + span.start, start + span.end);
+        offset += old.len();
+        match edits.last_mut() {
+            _ if span.range().is_empty() && text.is_empty() => {}
+            Some(last) if last.span.end == span.start => {
+                *last = Edit::replace(Span::new(last.span.start, span.end), last.text.clone() + &text)
+            }
+            _ => edits.push(Edit { span, text }),
+        }
+    };
+    for step in steps {
+        let (old, new) = (&old_lines[step.old_range()], &new_lines[step.new_range()]);
+        match old.len() == new.len() {
+            true => old.iter().zip(new).for_each(|(old, new)| replace(old, new)),
+            false => replace(&old.concat(), &new.concat()),
+        }
+    }
+    edits
+}
+
+/// One edit that adds all these imports to a Go file, unless there are none.
+pub fn import_edit(text: &[u8], paths: BTreeSet<&str>) -> Option<Edit> {
+    let add = |text: Vec<u8>, path| gander::fix::apply(&text, [&[gander::fix::add_import(&text, path)][..]]).0;
+    paths.first()?;
+    let new = paths.into_iter().fold(text.to_vec(), add);
+    Some(Difference::between(text, &new).edit(text, &new))
+}
+
+/// The white space that starts the line with `offset`.
+pub fn margin(text: &[u8], offset: u32) -> &str {
+    let line = &text[memchr::memrchr(b'\n', &text[..offset as usize]).map_or(0, |end| end + 1)..];
+    str::from_utf8(&line[..line.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count()]).unwrap_or_default()
 }
 
 /// Whether two spans overlap or touch.
@@ -164,6 +247,19 @@ mod tests {
             let lines = Lines::new(text.as_bytes().into(), encoding);
             for offset in (0..=text.len()).filter(|&at| text.is_char_boundary(at) && !text[at..].starts_with("\n\n")) {
                 assert_eq!(lines.offset(lines.position(offset as u32)), offset as u32);
+            }
+        }
+    }
+
+    #[test]
+    fn edits_between_texts_lead_from_one_to_the_other() {
+        let pieces = ["", "a", "\u{e9}\n", "\u{e8}\n", " a\n", "\n", "\tb\n"];
+        let text = |number: usize| String::from_iter((0..3).map(|place| pieces[number / 7usize.pow(place) % 7]));
+        for (old, new) in (0..343).flat_map(|old| (0..343).step_by(5).map(move |new| (text(old), text(new)))) {
+            for end in ["\n", "\r\n"] {
+                let [old, wanted] = [&old, &new].map(|text| format!("p\n{text}").replace('\n', end));
+                let edits = edits_between(old.as_bytes(), format!("p\n{new}").as_bytes());
+                assert_eq!(gander::fix::apply(old.as_bytes(), [&edits[..]]).0, wanted.as_bytes(), "{old:?} {edits:?}");
             }
         }
     }

@@ -52,6 +52,19 @@ impl Constraint {
         }
     }
 
+    /// The tags whose being set helps it to hold: `a` and `c` in `a && !(b || !c)`.
+    pub fn wanted_tags(&self) -> Vec<&str> {
+        self.tags_towards(true)
+    }
+
+    fn tags_towards(&self, outcome: bool) -> Vec<&str> {
+        match self {
+            Self::Tag(tag) => Vec::from_iter(outcome.then_some(&**tag)),
+            Self::Not(inner) => inner.tags_towards(!outcome),
+            Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(|part| part.tags_towards(outcome)).collect(),
+        }
+    }
+
     /// The N of the least go1.N that it implies, by the rule of `go/build/constraint.GoVersion`: a conjunction needs
     /// the highest version among its terms, and a disjunction the lowest. `None` orders below all others.
     pub(crate) fn implied_version(&self, is_negated: bool) -> Option<u32> {

@@ -56,6 +56,6 @@ pub use program::{
     Member, Node, NodeKind, Nodes, NodesIter, Object, ObjectKey, ObjectKind, Package, Program, Selection, Signature,
     Term, Type, TypeKind, TypeSet, Walk, for_each_file, for_each_package,
 };
-pub use session::{Session, Snapshot, Unit, Variant};
+pub use session::{Importable, Session, Snapshot, Unit, Variant};
 pub use targets::Targets;
 pub use text::{is_generated, tokens};

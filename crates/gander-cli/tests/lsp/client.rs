@@ -36,8 +36,12 @@ impl Client {
     }
 
     pub fn start_with(variables: &[(&str, &str)], files: &[(&str, &str)]) -> Client {
+        Client::start_as(&["lsp"], variables, files)
+    }
+
+    pub fn start_as(arguments: &[&str], variables: &[(&str, &str)], files: &[(&str, &str)]) -> Client {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gander"));
-        let command = command.arg("lsp").env_remove("GOFLAGS").stdin(Stdio::piped()).stdout(Stdio::piped());
+        let command = command.args(arguments).env_remove("GOFLAGS").stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut server = command.envs(variables.iter().copied()).spawn().unwrap();
         let (mut output, (sender, inbox)) = (BufReader::new(server.stdout.take().unwrap()), channel());
         std::thread::spawn(move || {
@@ -173,6 +177,17 @@ impl Client {
             "textDocument/didChange",
             json!({"textDocument": document, "contentChanges": [{"range": range, "text": new}]}),
         );
+    }
+
+    /// The text of a file after edits, which are not sent to the server.
+    pub fn edited(&self, name: &str, edits: &Value) -> String {
+        let mut text = self.text(name);
+        let mut edits: Vec<_> = edits.as_array().unwrap().iter().map(|it| (span(&text, &it["range"]), it)).collect();
+        edits.sort_by_key(|(span, _)| span.start);
+        for (span, edit) in edits.into_iter().rev() {
+            text.replace_range(span, edit["newText"].as_str().unwrap());
+        }
+        text
     }
 
     /// Waits until the file shows one error for each of `parts`, which its message contains.

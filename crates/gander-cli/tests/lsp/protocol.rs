@@ -86,11 +86,25 @@ fn no_request_fails_at_any_offset_of_a_broken_file() {
     let mut client = Client::new(&[("a.go", text)]);
     for offset in (0..=text.len()).filter(|&offset| text.is_char_boundary(offset)) {
         let place = format!("{}|", &text[..offset]);
-        for request in
-            ["hover", "definition", "typeDefinition", "references", "implementation", "completion", "signatureHelp"]
-        {
-            client.ask_at(request, "a.go", &place);
+        let mut params = client.at("a.go", &place);
+        params["range"] = json!({"start": params["position"], "end": {"line": 3, "character": 25}});
+        params["positions"] = json!([params["position"]]);
+        params["context"]["diagnostics"] = json!([]);
+        let requests = "hover definition typeDefinition references implementation completion signatureHelp codeAction \
+            documentHighlight inlayHint semanticTokens/range selectionRange prepareCallHierarchy prepareTypeHierarchy";
+        for request in requests.split_whitespace() {
+            client.ask(&format!("textDocument/{request}"), params.clone());
         }
     }
     assert!(client.ask_at("documentSymbol", "a.go", "|").is_array());
+}
+
+#[test]
+fn starts_as_gopls_does() {
+    for arguments in ["", "serve", "-mode=stdio", "--stdio", "-mode stdio -rpc.trace serve", "lsp --stdio -tags x"] {
+        let mut client = Client::start_as(&Vec::from_iter(arguments.split_whitespace()), &[], &[GO_MOD]);
+        assert_eq!(client.initialize(&[""], json!({}))["serverInfo"]["name"], "gander", "{arguments}");
+    }
+    let version = std::process::Command::new(env!("CARGO_BIN_EXE_gander")).args(["version", "-json"]).output().unwrap();
+    assert!(serde_json::from_slice::<serde_json::Value>(&version.stdout).unwrap()["Main"]["Version"].is_string());
 }

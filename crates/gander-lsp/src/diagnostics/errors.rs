@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use gander::{Code, Diagnostic, Effort, Help, Location, Program, Session, Snapshot, Span};
+use gander::{Code, Diagnostic, Effort, Help, Location, Program, Session, Severity, Snapshot, Span};
 use lsp_types::{DiagnosticRelatedInformation, DiagnosticSeverity, DiagnosticTag};
 
 use super::board::{Board, Mark};
@@ -106,7 +106,7 @@ pub fn by_file(errors: &[Diagnostic], workspace: &Workspace, board: &Board) -> B
     found
 }
 
-pub fn render(error: &Diagnostic, location: &Location, places: &mut Places<'_>) -> lsp_types::Diagnostic {
+fn render(error: &Diagnostic, location: &Location, places: &mut Places<'_>) -> lsp_types::Diagnostic {
     let unplaced =
         error.notes.iter().filter(|note| note.location.is_none()).map(|note| format!("\n\t{}", note.message));
     let help = error.help.iter().map(|help| format!("\nhelp: {help}"));
@@ -115,12 +115,17 @@ pub fn render(error: &Diagnostic, location: &Location, places: &mut Places<'_>) 
         DiagnosticRelatedInformation { location: places.location(&at.file.path, at.marked()), message }
     });
     let related_information = Some(related.collect());
-    let is_unused = matches!(error.code, Code::UnusedImport | Code::UnusedVar | Code::UnusedLabel);
+    let is_unused = matches!(error.code, Code::UnusedImport | Code::UnusedVar | Code::UnusedLabel)
+        || error.linter == Some("unused");
     lsp_types::Diagnostic {
         range: places.range(&location.file.path, location.marked()),
-        severity: Some(DiagnosticSeverity::Error),
-        code: Some(error.code.name().to_owned().into()),
-        source: Some("gander".into()),
+        severity: Some(if error.severity == Severity::Error {
+            DiagnosticSeverity::Error
+        } else {
+            DiagnosticSeverity::Warning
+        }),
+        code: Some(error.name().to_owned().into()),
+        source: Some(error.linter.unwrap_or(if error.rule.is_some() { "vet" } else { "gander" }).into()),
         message: (error.message.clone() + &unplaced.chain(help).collect::<String>()).into(),
         tags: is_unused.then(|| vec![DiagnosticTag::Unnecessary]),
         related_information,

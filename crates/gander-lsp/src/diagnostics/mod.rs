@@ -22,6 +22,7 @@ pub enum Event {
     /// A document was opened or changed.
     Edited(PathBuf),
     Closed(PathBuf),
+    /// The user has written a file, or the linters' configuration has changed.
     Saved,
     DiskChanged,
 }

@@ -15,6 +15,7 @@ use rustc_hash::FxHashSet;
 
 use super::board::{Board, Update};
 use super::{Event, News, errors};
+use crate::findings;
 use crate::protocol::Result;
 use crate::workspace::{Extent, View, WHOLE, Workspace, dir_of, is_go, is_module_file, is_source};
 
@@ -37,6 +38,8 @@ pub struct Sweep {
     stale: BTreeMap<View, BTreeSet<PathBuf>>,
     /// Open documents that are yet to be checked by themselves.
     unchecked: BTreeSet<PathBuf>,
+    /// The directories whose open documents are yet to be shown to the rules. That comes after all checks.
+    unlinted: BTreeSet<PathBuf>,
     /// A hash of each open document without its function bodies, as of the last plan.
     outlines: BTreeMap<PathBuf, u64>,
     /// The loader's problems in each module, by directory and message, as of the last plan.
@@ -50,8 +53,19 @@ pub struct Sweep {
 
 impl Sweep {
     pub fn new(board: Arc<Board>, workspace: Workspace) -> Sweep {
-        let (pause, look, touched, stale, unchecked, outlines, problems, half_typed, misses_imports, has_saved) =
-            Default::default();
+        let (
+            pause,
+            look,
+            touched,
+            stale,
+            unchecked,
+            unlinted,
+            outlines,
+            problems,
+            half_typed,
+            misses_imports,
+            has_saved,
+        ) = Default::default();
         Sweep {
             board,
             workspace,
@@ -60,6 +74,7 @@ impl Sweep {
             touched,
             stale,
             unchecked,
+            unlinted,
             outlines,
             problems,
             half_typed,
@@ -70,7 +85,7 @@ impl Sweep {
 
     pub fn run(mut self, news: &Receiver<News>) {
         loop {
-            let has_work = !self.stale.is_empty() || !self.unchecked.is_empty();
+            let has_work = !self.stale.is_empty() || !self.unchecked.is_empty() || !self.unlinted.is_empty();
             // The news of the edit that cancelled this revision is on its way.
             let due = self.pause.or(has_work.then(Instant::now)).or(self.look);
             let received = match due.filter(|_| self.workspace.unless_cancelled().is_ok()) {
@@ -118,6 +133,10 @@ impl Sweep {
             let outcome = self.check_document(workspace, &path);
             self.unchecked.extend(outcome.as_ref().is_err_and(|it| it.is_cancellation()).then_some(path));
             outcome
+        } else if let Some(dir) = self.unlinted.pop_first() {
+            let outcome = self.lint(workspace, &dir);
+            self.unlinted.extend(outcome.as_ref().is_err_and(|it| it.is_cancellation()).then_some(dir));
+            outcome
         } else {
             Ok(())
         }
@@ -126,7 +145,8 @@ impl Sweep {
     /// Works out what the changes since the last plan have made stale. An edit must not cut that short.
     fn plan(&mut self, workspace: &Workspace, has_news_of_disk: bool) -> Result<()> {
         workspace.tidy();
-        if std::mem::take(&mut self.has_saved) && std::mem::take(&mut self.misses_imports) {
+        let has_saved = std::mem::take(&mut self.has_saved);
+        if has_saved && std::mem::take(&mut self.misses_imports) {
             workspace.forget_views();
             workspace.mark_changed(workspace.modules().iter().map(|view| view.dir.join("go.mod")));
         }
@@ -157,6 +177,12 @@ impl Sweep {
             self.unchecked = documents.keys().filter(|path| is_go(path) || is_module_file(path)).cloned().collect();
             workspace.follow_inputs();
         }
+        // A save may have changed the configuration, or a body that the findings elsewhere rest on.
+        let is_stale = |path: &&PathBuf| {
+            has_saved || touched.contains(*path) || self.stale.values().any(|dirs| dirs.contains(dir_of(path)))
+        };
+        let unlinted = Vec::from_iter(documents.keys().filter(is_stale).map(|path| dir_of(path).to_owned()));
+        self.unlinted.extend(unlinted);
         let is_gone = |path: &Path, view: &View| {
             failed.contains(view) || !modules.contains(view) && !documents.contains_key(path)
         };
@@ -245,6 +271,20 @@ impl Sweep {
             self.board.update(workspace, view, &path, Update::Errors(errors))?;
         }
         batch.iter().for_each(|dir| _ = dirs.remove(dir));
+        Ok(())
+    }
+
+    fn lint(&self, workspace: &Workspace, dir: &Path) -> Result<()> {
+        let mut by_view = BTreeMap::<_, Vec<&Path>>::new();
+        for path in workspace.documents().keys().filter(|path| dir_of(path) == dir) {
+            workspace.home(path).into_iter().for_each(|view| by_view.entry(view).or_default().push(path));
+        }
+        for (view, paths) in by_view {
+            let mut found = errors::by_file(&findings::of(&paths, &view, workspace)?, workspace, &self.board);
+            for path in paths {
+                self.board.update(workspace, &view, path, Update::Findings(found.remove(path).unwrap_or_default()))?;
+            }
+        }
         Ok(())
     }
 

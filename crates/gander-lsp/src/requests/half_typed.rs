@@ -1,7 +1,9 @@
-//! Makes code that is being typed fit to be checked.
+//! Makes the code at the cursor fit to be checked.
 //!
 //! What a name can mean depends only on the text before it and on the other declarations. So the
 //! declaration at the cursor is cut off there, gets a stand-in for the word being typed, and is closed.
+
+use std::sync::Arc;
 
 use gander::{Effort, Program, Span, Token, TokenKind};
 
@@ -12,38 +14,76 @@ use crate::workspace::Workspace;
 
 pub const STAND_IN: &str = "_typed_";
 
-pub struct Mended {
-    pub program: Program,
-    /// From the start of the word being typed to the cursor. The text before it is unchanged.
+/// A text as tokens, parted at the word being typed.
+pub struct Typing {
+    pub text: Arc<[u8]>,
+    /// Neither has comments, or the word.
+    pub before: Vec<Token>,
+    pub after: Vec<Token>,
+    /// From the start of the word to the cursor.
     pub word: Span,
-    /// Whether the cursor is in a string or a number.
-    pub in_literal: bool,
+    /// The string or number that the cursor is in.
+    pub literal: Option<Token>,
 }
 
-/// Gives nothing in a comment.
-pub fn mend(cursor: &Cursor, workspace: &Workspace) -> Result<Option<Mended>> {
-    let (text, offset) = (workspace.read(&cursor.path)?, cursor.offset);
-    let tokens = written_tokens(&text);
-    let (mut before, after) = tokens.split_at(tokens.partition_point(|token| token.span.start < offset));
-    let touched = before.last().filter(|token| token.span.end >= offset);
-    if touched.is_some_and(|token| token.kind == TokenKind::Comment) {
-        return Ok(None);
+impl Typing {
+    /// Gives nothing in a comment.
+    pub fn at(cursor: &Cursor, workspace: &Workspace) -> Result<Option<Typing>> {
+        let (text, offset) = (workspace.read(&cursor.path)?, cursor.offset);
+        let mut before = written_tokens(&text);
+        let mut after = before.split_off(before.partition_point(|token| token.span.start < offset));
+        let touched = before.last().copied().filter(|token| token.span.end >= offset);
+        if touched.is_some_and(|token| token.kind == TokenKind::Comment) {
+            return Ok(None);
+        }
+        let literal = touched.filter(|token| token.kind.literal_kind().is_some());
+        let typed =
+            touched.filter(|token| literal.is_some() || token.kind == TokenKind::Name || token.kind.is_keyword());
+        before.truncate(before.len() - usize::from(typed.is_some()));
+        for tokens in [&mut before, &mut after] {
+            tokens.retain(|token| token.kind != TokenKind::Comment);
+        }
+        let word = Span::new(typed.map_or(offset, |token| token.span.start), offset);
+        Ok(Some(Typing { text, before, after, word, literal }))
     }
-    let in_literal = touched.is_some_and(|token| token.kind.literal_kind().is_some());
-    let typed = touched.filter(|token| in_literal || token.kind == TokenKind::Name || token.kind.is_keyword());
-    let word = Span::new(typed.map_or(offset, |token| token.span.start), offset);
-    let follows_operand =
-        touched.is_some_and(|token| matches!(token.kind, TokenKind::RightParen | TokenKind::RightBrace));
-    before = &before[..before.len() - usize::from(typed.is_some())];
 
-    let starts_declaration = |token: &Token| starts_declaration(token, &text);
-    let open = &before[before.iter().rposition(starts_declaration).unwrap_or(0)..];
-    let rest =
-        after.iter().find(|token| starts_declaration(token)).map_or(text.len(), |token| token.span.start as usize);
-    let ending = format!("{}{}\n", if follows_operand { "" } else { STAND_IN }, closers(open));
+    pub fn text_of(&self, span: Span) -> &str {
+        str::from_utf8(&self.text[span.range()]).unwrap_or_default()
+    }
 
-    let mut session = workspace.home(&cursor.path).and_then(|view| workspace.session(&view))?;
-    session.set_buffer(&cursor.path, [&text[..word.start as usize], ending.as_bytes(), &text[rest..]].concat());
-    let program = workspace.check_part(&session.snapshot()?.without_cgo(), &cursor.path, word, Effort::Record)?;
-    Ok(Some(Mended { program, word, in_literal }))
+    /// The token before the word, if that is on the same line.
+    pub fn previous(&self) -> Option<Token> {
+        self.before.last().copied().filter(|token| !self.breaks_line(token.span.end, self.word.start))
+    }
+
+    pub fn next(&self) -> Option<Token> {
+        self.after.first().copied().filter(|token| !self.breaks_line(self.word.end, token.span.start))
+    }
+
+    fn breaks_line(&self, start: u32, end: u32) -> bool {
+        self.text.get(start as usize..end as usize).is_some_and(|gap| gap.contains(&b'\n'))
+    }
+
+    /// Whether the word would be glued to the end of an operand.
+    pub fn follows_operand(&self) -> bool {
+        let closes = |token: &Token| matches!(token.kind, TokenKind::RightParen | TokenKind::RightBrace);
+        self.before.last().is_some_and(|token| closes(token) && token.span.end == self.word.end)
+    }
+
+    /// The tokens of the declaration at the cursor, up to the word.
+    pub fn declaration(&self) -> &[Token] {
+        &self.before[self.before.iter().rposition(|token| starts_declaration(token, &self.text)).unwrap_or(0)..]
+    }
+
+    /// Records the declaration at the cursor. The text before the word is unchanged.
+    pub fn check(&self, cursor: &Cursor, workspace: &Workspace) -> Result<Program> {
+        let next = self.after.iter().find(|token| starts_declaration(token, &self.text));
+        let rest = &self.text[next.map_or(self.text.len(), |token| token.span.start as usize)..];
+        let stand_in = if self.follows_operand() { "" } else { STAND_IN };
+        let ending = format!("{stand_in}{}\n", closers(self.declaration()));
+        let mut session = workspace.session(&workspace.home(&cursor.path)?)?;
+        session.set_buffer(&cursor.path, [&self.text[..self.word.start as usize], ending.as_bytes(), rest].concat());
+        let snapshot = session.snapshot()?.without_cgo();
+        workspace.check_part(&snapshot, &cursor.path, Span::at(self.word.start), Effort::Record)
+    }
 }

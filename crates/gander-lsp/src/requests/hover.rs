@@ -7,6 +7,7 @@ use super::Cursor;
 use super::builtins::Documentation;
 use crate::protocol::Result;
 use crate::spell::{Speller, join};
+use crate::text::margin;
 use crate::workspace::Workspace;
 
 pub fn hover(cursor: &Cursor, workspace: &Workspace) -> Result<Option<Hover>> {
@@ -106,10 +107,8 @@ fn methods<'p>(ty: Type<'p>, node: Node<'p>, speller: &Speller<'p>) -> String {
 
 /// The source of a node, without the indentation of its first line.
 fn unindented(node: Node<'_>) -> String {
-    let before = &node.file().text()[..node.span().start as usize];
-    let line = &before[memchr::memrchr(b'\n', before).map_or(0, |end| end + 1)..];
-    let margin = String::from_utf8_lossy(&line[..line.len() - line.trim_ascii_start().len()]);
-    join(node.text().lines().map(|line| line.strip_prefix(&*margin).unwrap_or(line).into()), "\n")
+    let margin = margin(node.file().text(), node.span().start);
+    join(node.text().lines().map(|line| line.strip_prefix(margin).unwrap_or(line).into()), "\n")
 }
 
 fn type_arguments<'p>(generic: Object<'p>, instance: &Instance<'p>, speller: &Speller<'p>) -> String {

@@ -12,8 +12,26 @@ use super::{Cursor, place_of};
 use crate::protocol::Result;
 use crate::workspace::{Workspace, dir_of};
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Direction {
+    /// From a type to the interfaces that it implements.
+    Up,
+    Down,
+}
+
 /// For an interface or one of its methods, what implements it. For another type or method, what it implements.
 pub fn implementation(cursor: &Cursor, workspace: &Workspace) -> Result<Option<ImplementationResponse>> {
+    let places = search(cursor, None, workspace, place_of)?;
+    Ok(places.map(|places| Definition::from(workspace.places().locations(places)).into()))
+}
+
+/// What `describe` makes of each object that is found. Without a direction, an interface leads down.
+pub fn search<T: Ord>(
+    cursor: &Cursor,
+    direction: Option<Direction>,
+    workspace: &Workspace,
+    describe: fn(Object<'_>) -> Option<T>,
+) -> Result<Option<BTreeSet<T>>> {
     let program = workspace.record(&cursor.path)?;
     let Some((_, named)) = cursor.object(&program)? else { return Ok(None) };
     let is_method = named.kind() == ObjectKind::Method;
@@ -21,23 +39,26 @@ pub fn implementation(cursor: &Cursor, workspace: &Workspace) -> Result<Option<I
     let target = if is_method { Some(named) } else { ty.object() };
     let Some(target) = target else { return Ok(None) };
     let key = target.key();
+    let direction = direction.unwrap_or(if ty.is_interface() { Direction::Down } else { Direction::Up });
 
     // Declarations are enough for this, so only the package of the cursor is recorded, for its local types.
     workspace.rescan();
     let mut plan: Plan = workspace.modules().into_iter().map(|view| (view, BTreeSet::new())).collect();
     plan.entry(workspace.home(&cursor.path)?).or_default().insert(dir_of(&cursor.path).into());
-    let mut places = BTreeSet::new();
+    let mut described = BTreeSet::new();
     search::each_program(&plan, workspace, |program, snapshot| {
         let mut packages = matched(program, snapshot);
         // Other dependencies can be far larger than the workspace.
         let imports = packages.iter().flat_map(|package| package.imports());
         let standard: Vec<_> = imports.filter(|import| import.unit().is_some_and(Unit::is_std)).collect();
         packages.extend(program.packages().flat_map(Package::imports).chain(standard).chain([program.universe()]));
-        let types = types_of(program, packages);
-        let found = if is_method { counterparts(&types, target, &key) } else { related_types(&types, &key) };
-        places.extend(found.into_iter().filter(|object| object.key() != key).filter_map(place_of));
+        let found = workspace.at_pace(|| {
+            let types = types_of(program, packages);
+            if is_method { counterparts(&types, target, &key) } else { related_types(&types, &key, direction) }
+        });
+        described.extend(found.into_iter().filter(|object| object.key() != key).filter_map(describe));
     })?;
-    Ok(Some(Definition::from(workspace.places().locations(places)).into()))
+    Ok(Some(described))
 }
 
 fn counterparts<'p>(types: &[Type<'p>], method: Object<'_>, key: &ObjectKey) -> Vec<Object<'p>> {
@@ -46,11 +67,13 @@ fn counterparts<'p>(types: &[Type<'p>], method: Object<'_>, key: &ObjectKey) -> 
     pairs.into_iter().filter(|pair| pair[1 - side].key() == *key).map(|pair| pair[side]).collect()
 }
 
-fn related_types<'p>(types: &[Type<'p>], key: &ObjectKey) -> Vec<Object<'p>> {
+fn related_types<'p>(types: &[Type<'p>], key: &ObjectKey, direction: Direction) -> Vec<Object<'p>> {
     // Each test variant has a copy of the type.
     let copies: Vec<_> = types.iter().filter(|ty| ty.object().is_some_and(|object| object.key() == *key)).collect();
     let is_related = |other: &&Type<'p>| {
-        copies.iter().any(|&&ty| if ty.is_interface() { implements(**other, ty) } else { implements(ty, **other) })
+        copies
+            .iter()
+            .any(|&&ty| if direction == Direction::Down { implements(**other, ty) } else { implements(ty, **other) })
     };
     types.par_iter().filter(is_related).filter_map(|ty| ty.object()).collect()
 }

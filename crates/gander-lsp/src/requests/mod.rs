@@ -1,23 +1,32 @@
 //! Answers to the client's questions.
 
+mod actions;
 mod builtins;
 mod completion;
 mod definition;
 mod dispatch;
+mod format;
 mod half_typed;
+mod hierarchy;
+mod highlights;
+mod hints;
 mod hover;
 mod implementation;
+mod ranges;
 mod references;
 mod rename;
 mod search;
 mod signature;
 mod symbols;
+mod tokens;
 
 use std::path::{Path, PathBuf};
 
+pub use actions::KINDS as ACTION_KINDS;
 pub use dispatch::handler;
 use gander::{File, Node, NodeKind, Object, Program, Span};
 use lsp_types::TextDocumentPositionParams;
+pub use tokens::legend as token_legend;
 
 use crate::protocol::{Failure, Result};
 use crate::workspace::Workspace;

@@ -28,7 +28,7 @@ pub fn references(params: ReferenceParams, workspace: &Workspace) -> Result<Opti
             let Some(declaration) = place_of(target) else { return Ok(None) };
             let uses = match Reach::of(target) {
                 Reach::File => uses_in(file, |used| used == target).collect(),
-                _ => uses(target, &declaration.0, cursor, workspace)?,
+                _ => uses(target, cursor, workspace)?,
             };
             (vec![declaration], uses)
         }
@@ -46,7 +46,8 @@ pub fn references(params: ReferenceParams, workspace: &Workspace) -> Result<Opti
 }
 
 /// Those in the workspace, and in the package that declares the object.
-fn uses(target: Object<'_>, declared_in: &Path, cursor: &Cursor, workspace: &Workspace) -> Result<BTreeSet<Place>> {
+pub fn uses(target: Object<'_>, cursor: &Cursor, workspace: &Workspace) -> Result<BTreeSet<Place>> {
+    let Some(declared_in) = target.path() else { return Ok(BTreeSet::new()) };
     let (key, name) = (target.key(), target.name());
     let mut files = search::files_in_reach(Reach::of(target), cursor, workspace)?;
     let mut own: BTreeSet<_> = files.iter().map(|path| dir_of(path).to_owned()).collect();

@@ -3,8 +3,9 @@
 use gander::{Category, Node, NodeKind, Object, ObjectKind, Span};
 use lsp_types::{ParameterInformation, ParameterInformationLabel, SignatureHelp, SignatureInformation};
 
+use super::Cursor;
 use super::builtins::Documentation;
-use super::{Cursor, half_typed};
+use super::half_typed::Typing;
 use crate::protocol::Result;
 use crate::spell::Speller;
 use crate::workspace::Workspace;
@@ -16,9 +17,9 @@ struct Spelled {
 }
 
 pub fn signature_help(cursor: &Cursor, workspace: &Workspace) -> Result<Option<SignatureHelp>> {
-    let Some(mended) = half_typed::mend(cursor, workspace)? else { return Ok(None) };
-    let at = mended.word.start;
-    let enclosing = cursor.file(&mended.program)?.enclosing(Span::new(at, at + 1));
+    let Some(typing) = Typing::at(cursor, workspace)? else { return Ok(None) };
+    let (program, at) = (typing.check(cursor, workspace)?, typing.word.start);
+    let enclosing = cursor.file(&program)?.enclosing(Span::new(at, at + 1));
     let call =
         enclosing.into_iter().rev().take_while(|node| !matches!(node.kind(), NodeKind::Block(_))).find_map(|node| {
             let NodeKind::Call { callee, args, .. } = node.kind() else { return None };

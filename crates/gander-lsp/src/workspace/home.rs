@@ -3,11 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use gander::{Effort, Snapshot};
+use gander::{Effort, Home, Snapshot};
 
-use super::{Conditions, Extent, View, Workspace, dir_of, is_go, module_root, view};
+use super::{Extent, View, Workspace, dir_of, is_go, module_root};
 use crate::protocol::{Failure, Result};
-use crate::text::has_word;
 
 impl Workspace {
     /// The views of the modules in the folders.
@@ -55,21 +54,18 @@ impl Workspace {
         Err(Failure::quiet(format!("{} is in no package{}", path.display(), problem.unwrap_or_default())))
     }
 
-    fn candidates(&self, path: &Path) -> Result<Vec<View>> {
-        let (dir, text) = (dir_of(path), self.read(path)?);
-        let is_loose = module_root(dir).is_none();
-        if view::is_ignored(&text) || is_loose && self.is_one_of_many_programs(path) {
-            return Ok(vec![View::new(dir, Extent::Script(path.into()))]);
-        }
-        let package = View::of_package(dir);
-        let variations = self.toolchain(dir).map(|go| package.variations(&[&Conditions::of(path, &text, &go)], &go));
-        Ok(variations.into_iter().flatten().chain([View::new(dir, Extent::Stray(path.into()))]).collect())
-    }
-
-    /// Outside a module, a directory is often a heap of unrelated programs.
-    fn is_one_of_many_programs(&self, path: &Path) -> bool {
-        let has_main = |path: &Path| self.read(path).is_ok_and(|text| has_word(&text, "func main"));
-        let mut beside = std::fs::read_dir(dir_of(path)).into_iter().flatten().flatten().map(|entry| entry.path());
-        has_main(path) && beside.any(|other| other != path && is_go(&other) && has_main(&other))
+    /// Where the library says that a file belongs, and then where it can at least be read.
+    pub fn candidates(&self, path: &Path) -> Result<Vec<View>> {
+        let dir = dir_of(path);
+        // A file that does not exist is an error, and not just in no package.
+        self.read(path)?;
+        let view = match gander::home(&self.config_with_buffers(dir), path)? {
+            Home::Package { target, tags } => {
+                Some(View { target, tags: tags.into_iter().collect(), ..View::of_package(dir) })
+            }
+            Home::Script | Home::BesidePrograms => Some(View::new(dir, Extent::Script(path.into()))),
+            Home::Nowhere(_) => None,
+        };
+        Ok(view.into_iter().chain([View::new(dir, Extent::Stray(path.into()))]).collect())
     }
 }

@@ -14,6 +14,7 @@ mod documents;
 mod home;
 mod places;
 mod sessions;
+mod unimported;
 mod view;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -29,7 +30,8 @@ use gander::{Config, Effort, Program, Snapshot, Span, Unit};
 use lsp_server::ErrorCode;
 pub use places::Places;
 use rayon::{ThreadPool, ThreadPoolBuilder};
-pub use view::{Conditions, Extent, View, is_ignored};
+pub use unimported::Unimported;
+pub use view::{Conditions, Extent, View};
 
 use crate::capabilities::Client;
 use crate::lock;
@@ -134,7 +136,7 @@ impl Workspace {
 
     /// Spends `effort` on the smallest package that has the file, but only on the function bodies that meet `span`.
     pub fn check_part(&self, snapshot: &Snapshot, path: &Path, span: Span, effort: Effort) -> Result<Program> {
-        let _ = span;
+        let snapshot = &snapshot.clone().focused(path, span);
         let holder = snapshot.holding(path).first().copied();
         self.check(snapshot, |unit| if Some(unit) == holder { effort } else { Effort::Trust })
     }

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use gander::Span;
-use lsp_types::{Location, Range, TextEdit, Uri, WorkspaceEdit};
+use gander::{Edit, Span};
+use lsp_types::{Location, Range, Uri, WorkspaceEdit};
 use rustc_hash::FxHashMap;
 
 use super::Workspace;
@@ -34,11 +34,15 @@ impl Workspace {
 }
 
 impl Places<'_> {
-    /// In a file that has gone, every span is the start.
     pub fn range(&mut self, path: &Path, span: Span) -> Range {
+        self.lines(path).range(span)
+    }
+
+    /// In a file that has gone, every span is the start.
+    fn lines(&mut self, path: &Path) -> &Lines {
         let workspace = self.workspace;
         let index = || workspace.lines(path).unwrap_or_else(|_| Lines::new([].into(), workspace.client.encoding));
-        self.files.entry(path.into()).or_insert_with(index).range(span)
+        self.files.entry(path.into()).or_insert_with(index)
     }
 
     pub fn location(&mut self, path: &Path, span: Span) -> Location {
@@ -49,11 +53,10 @@ impl Places<'_> {
         places.into_iter().map(|(path, span)| self.location(&path, span)).collect()
     }
 
-    pub fn edit<'a>(&mut self, edits: impl IntoIterator<Item = (&'a Path, Span, String)>) -> WorkspaceEdit {
+    pub fn edit<'a>(&mut self, edits: impl IntoIterator<Item = (&'a Path, Edit)>) -> WorkspaceEdit {
         let mut changes = std::collections::HashMap::<_, Vec<_>>::new();
-        for (path, span, new_text) in edits {
-            let range = self.range(path, span);
-            changes.entry(self.workspace.uri(path)).or_default().push(TextEdit { range, new_text });
+        for (path, edit) in edits {
+            changes.entry(self.workspace.uri(path)).or_default().push(self.lines(path).text_edit(&edit));
         }
         WorkspaceEdit { changes: Some(changes), ..Default::default() }
     }

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex};
 
 use gander::{Config, Session, Snapshot, Toolchain};
 
-use super::{View, Workspace, is_module_file, is_source};
+use super::{View, Workspace, dir_of, is_go, is_module_file, is_source};
 use crate::lock;
 use crate::protocol::Result;
 
@@ -108,6 +108,14 @@ impl Workspace {
 
     pub fn config(&self, dir: &Path) -> Config {
         Config { dir: dir.into(), ..lock(&self.shared.sessions.config).clone() }
+    }
+
+    /// It sees the open Go files of `dir` as they are in the editor.
+    pub fn config_with_buffers(&self, dir: &Path) -> Config {
+        let mut config = self.config(dir);
+        let beside = self.documents.iter().filter(|(path, _)| dir_of(path) == dir && is_go(path));
+        config.overlay.extend(beside.map(|(path, document)| (path.clone(), document.text.clone())));
+        config
     }
 
     pub fn toolchain(&self, dir: &Path) -> Result<Toolchain> {

@@ -1,7 +1,7 @@
 //! The ways in which a file can be built.
 //!
-//! Most files are in the view of their module. For one that is not, this module only proposes other
-//! views, the likeliest first. Whether one of them has the file is for the loader to say.
+//! Most files are in the view of their module. The variations of a view serve a rename, which needs builds that
+//! have several files at once. Whether one of them has a file is for the loader to say.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -51,9 +51,7 @@ impl View {
     pub fn session(&self, base: Config, members: &[&Path]) -> Result<Session, Error> {
         let mut config = Config { dir: self.dir.clone(), target: self.target.clone(), ..base };
         if !self.tags.is_empty() {
-            let given = config.go_flags()?.tags;
-            let given = given.iter().map(|tags| tags.replace(' ', ","));
-            config.flags.tags = Some(given.chain(self.tags.clone()).collect::<Vec<_>>().join(","));
+            config.flags.tags = config.go_flags()?.with_tags(&self.tags)?.tags;
         }
         if self.is_go_work && self.extent == Extent::Module {
             let below = members.iter().flat_map(|dir| dir.strip_prefix(&self.dir));
@@ -123,8 +121,7 @@ pub struct Conditions {
 impl Conditions {
     pub fn of(path: &Path, text: &[u8], toolchain: &Toolchain) -> Conditions {
         let (constraint, stem) = (constraint(text), path.file_stem().unwrap_or_default().to_string_lossy());
-        let mut wanted = Vec::new();
-        constraint.iter().for_each(|constraint| add_wanted_tags(constraint, true, &mut wanted));
+        let wanted = constraint.as_ref().map(Constraint::wanted_tags).unwrap_or_default();
         let wanted = || wanted.iter().copied();
         let is_platform = |word: &&str| toolchain.ports().any(|port| names(port, word));
         let platform_words = stem.split('_').skip(1).chain(wanted()).filter(is_platform).map(String::from).collect();
@@ -136,22 +133,6 @@ impl Conditions {
 
 fn names(port: &Port, word: &str) -> bool {
     port.target.goos == word || port.target.goarch == word
-}
-
-/// By custom, `//go:build ignore` marks a program that stands alone.
-pub fn is_ignored(text: &[u8]) -> bool {
-    constraint(text).is_some_and(|constraint| constraint.to_string() == "ignore")
-}
-
-/// The tags that help to make a constraint `holds` by being set: `a` and `c` in `a && !(b || !c)`.
-fn add_wanted_tags<'c>(constraint: &'c Constraint, holds: bool, tags: &mut Vec<&'c str>) {
-    match constraint {
-        Constraint::Tag(tag) => tags.extend(holds.then_some(&**tag)),
-        Constraint::Not(inner) => add_wanted_tags(inner, !holds, tags),
-        Constraint::All(parts) | Constraint::Any(parts) => {
-            parts.iter().for_each(|part| add_wanted_tags(part, holds, tags))
-        }
-    }
 }
 
 fn is_set_by_go(tag: &str) -> bool {

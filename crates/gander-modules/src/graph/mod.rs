@@ -50,6 +50,7 @@ pub struct Graph {
     build: Arc<Build>,
     loaded: Loaded,
     generated: cgo::Outputs,
+    required: std::sync::OnceLock<Vec<(String, std::path::PathBuf)>>,
     cgo_keys: cgo_key::CgoKeys,
 }
 
@@ -130,6 +131,7 @@ impl Graph {
             build: Arc::new(build),
             loaded,
             generated: cgo::Outputs::default(),
+            required: Default::default(),
             cgo_keys: cgo_key::CgoKeys::default(),
         }
     }
@@ -144,6 +146,14 @@ impl Graph {
     /// All that could be imported in the same circumstances, whether it is or not.
     pub fn catalog(&self) -> crate::Catalog {
         crate::Catalog::of(self.build.clone())
+    }
+
+    /// The path and directory of each downloaded module that a main module requires directly.
+    pub fn required_modules(&self) -> &[(String, std::path::PathBuf)] {
+        self.required.get_or_init(|| {
+            let all = Modules::new(&self.build).map(|modules| modules.requirements()).unwrap_or_default();
+            all.into_iter().filter(|module| !module.is_indirect).map(|module| (module.path, module.dir)).collect()
+        })
     }
 
     pub fn is_root(&self, id: PackageId) -> bool {

@@ -93,8 +93,7 @@ impl<'a> Homes<'a> {
     /// The platform and tags nearest to the build's own that select the file.
     fn other_build(&self, source: &Source) -> Option<Home> {
         let Build { files, flags, settings, toolchain, tags: own, .. } = self.build;
-        let mut mentioned = Vec::new();
-        source.header(files).constraint.iter().for_each(|constraint| wanted_tags(constraint, true, &mut mentioned));
+        let mut mentioned = source.header(files).constraint.as_ref().map(Constraint::wanted_tags).unwrap_or_default();
         if mentioned.contains(&"ignore") {
             return Some(Home::Script);
         }
@@ -116,17 +115,6 @@ impl<'a> Homes<'a> {
             all.is_ok_and(|all| select::why_left_out(&all, files, source).is_none())
         })?;
         Some(Home::Package { target: target.cloned(), tags: tags.iter().map(|&tag| tag.into()).collect() })
-    }
-}
-
-/// Collects the tags whose being set helps `constraint` to come out as `wanted`.
-fn wanted_tags<'c>(constraint: &'c Constraint, wanted: bool, found: &mut Vec<&'c str>) {
-    match constraint {
-        Constraint::Tag(tag) => found.extend(wanted.then_some(&**tag)),
-        Constraint::Not(inner) => wanted_tags(inner, !wanted, found),
-        Constraint::All(parts) | Constraint::Any(parts) => {
-            parts.iter().for_each(|part| wanted_tags(part, wanted, found))
-        }
     }
 }
 

@@ -96,6 +96,11 @@ impl Analysis {
         &self.rules
     }
 
+    /// Whether some rule needs all the files of a package to be recorded.
+    pub fn sees_whole_packages(&self) -> bool {
+        !self.dispatch.packages.is_empty()
+    }
+
     /// Runs the rules over files of one package that a [`Program`](crate::Program) has recorded, as an editor does.
     /// Rules about whole packages run too, and see all its files. The package should be free of errors.
     pub fn run(&self, files: &[File<'_>]) -> Verdict {

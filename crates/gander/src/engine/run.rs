@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use gander_modules::{Error, PackageId, Problem, ProblemKind, Variant};
-use gander_types::{Batch, Build, Findings, PackageCheck, Plan, Sharing};
+use gander_types::{Batch, Build, Depth, Findings, PackageCheck, ParsedFile, Plan, Sharing};
 
 use super::locate::Locator;
 use super::platforms::Likeness;
@@ -217,8 +217,16 @@ impl Run<'_> {
             None if likeness.is_some() => Sharing::Learn,
             None => Sharing::None,
         };
+        let focus = engine.sources.focus();
+        let depth = |file: &ParsedFile| match focus {
+            Some((path, _)) if *path != file.path => Depth::Declarations,
+            _ => depth(file),
+        };
         let plan = Plan { depth: &depth, sharing };
-        let check = PackageCheck::declare(&engine.world, engine.package_id(id), inputs.files, plan);
+        let mut check = PackageCheck::declare(&engine.world, engine.package_id(id), inputs.files, plan);
+        if let Some(&(_, span)) = focus {
+            check.keep_bodies_at(span);
+        }
         self.variants.declared(id, check.has_errors());
         if let Some(verdicts) = verdicts.filter(|_| !check.has_errors() && key.is_some() && !has_problems) {
             verdicts.declared(id);

@@ -143,6 +143,10 @@ impl Sources {
         parsed.map_err(|error| Error::unreadable(path, &error))
     }
 
+    pub fn focus(&self) -> Option<&(Arc<Path>, gander_syntax::Span)> {
+        self.texts.as_ref()?.focus.as_ref()
+    }
+
     /// The text of a file, from its buffer if it has one.
     pub fn read(&self, path: &Path) -> std::io::Result<Vec<u8>> {
         self.texts.as_ref().map_or_else(|| self.graph.read(path), |texts| texts.read(&self.graph, path))

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use gander_modules::Graph;
-use gander_syntax::Options;
+use gander_syntax::{Options, Span};
 use gander_types::ParsedFile;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -18,6 +18,8 @@ pub(crate) struct Texts {
     pub buffers: Arc<Buffers>,
     /// Whether files that import `"C"` are taken as they were written, in place of cgo's output.
     pub as_written: bool,
+    /// The only function bodies to check are those that meet this span of this file.
+    pub focus: Option<(Arc<Path>, Span)>,
     /// Directories whose files no later engine will ask for.
     not_kept: Arc<FxHashSet<Arc<Path>>>,
     parsed: Arc<Mutex<FxHashMap<Arc<Path>, Kept>>>,

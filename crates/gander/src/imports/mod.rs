@@ -28,6 +28,7 @@ pub use gander_fmt::{ImportChange, ImportSpec};
 use gander_modules::{Catalog, Memo, Provider};
 use rayon::prelude::*;
 
+pub(crate) use self::names::assumed_name;
 use self::outline::Outline;
 pub use self::references::Reference;
 use self::search::{Reach, Search};

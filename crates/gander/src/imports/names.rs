@@ -1,7 +1,7 @@
 //! What an import path says about the name of its package.
 
 /// The name that a reader expects: `yaml` for `gopkg.in/yaml.v3`, `redis` for `example.com/go-redis/v9`.
-pub(super) fn assumed_name(path: &str) -> &str {
+pub(crate) fn assumed_name(path: &str) -> &str {
     let is_version = |element: &str| element.strip_prefix('v').is_some_and(|number| number.parse::<u64>().is_ok());
     let mut elements = path.rsplit('/');
     let last = elements.next().unwrap_or_default();

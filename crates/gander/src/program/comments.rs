@@ -72,6 +72,16 @@ fn is_directive(text: &str) -> bool {
         || text.split_once(':').is_some_and(names_a_tool)
 }
 
+impl super::Object<'_> {
+    /// The comment above the line that declares it. That is nearly always its [doc](Self::doc), and takes no parsing.
+    pub fn comment_above(self) -> Option<String> {
+        let (file, offset) = (self.file()?, self.offset()? as usize);
+        let line = &file.text()[memchr::memrchr(b'\n', &file.text()[..offset])? + 1..offset];
+        let is_own_line = self.is_package_level() || line.trim_ascii().is_empty() || self.receiver().is_some();
+        is_own_line.then(|| file.doc_before((offset - line.trim_ascii_start().len()) as u32))?
+    }
+}
+
 impl Node<'_> {
     /// The comment that stands directly above it, without delimiters.
     pub fn comment_above(self) -> Option<String> {

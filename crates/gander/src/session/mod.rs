@@ -4,6 +4,7 @@
 //! and the outlines of files. Types are never kept. Each program resolves the few declarations that
 //! it needs afresh and is dropped whole, so nothing has to be invalidated and nothing piles up.
 
+mod importable;
 mod snapshot;
 mod unit;
 
@@ -11,6 +12,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use gander_modules::{Config, Error, Graph};
+pub use importable::Importable;
 pub use snapshot::Snapshot;
 pub use unit::{Unit, Variant};
 

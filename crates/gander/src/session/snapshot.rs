@@ -7,8 +7,8 @@ use gander_modules::{self as modules, Error, Graph, Target, Toolchain};
 use rustc_hash::FxHashSet;
 
 use super::{Unit, Variant};
-use crate::Program;
 use crate::engine::{Effort, Engine, Texts};
+use crate::{Program, Span};
 
 /// The packages and buffers of a [`Session`](super::Session) at one moment. It is cheap to clone, can go to
 /// another thread, and answers questions about files and imports without checking anything.
@@ -40,6 +40,13 @@ impl Snapshot {
         self
     }
 
+    /// A snapshot that checks and records no file but the one at `path`, and there only the function bodies that
+    /// meet `span`. The declarations of a package are still checked in full.
+    pub fn focused(mut self, path: &Path, span: Span) -> Snapshot {
+        self.texts.focus = Some((path.into(), span));
+        self
+    }
+
     /// A snapshot whose newly parsed files are dropped with it, and not kept by the session.
     pub fn transient(mut self) -> Snapshot {
         // No file lies below a relative path, so this only ends the sharing.
@@ -51,7 +58,7 @@ impl Snapshot {
     /// The disk must not have changed between the two.
     pub fn sharing_files_with(mut self, other: &Snapshot) -> Snapshot {
         let own = std::mem::replace(&mut self.texts, other.texts.clone());
-        (self.texts.buffers, self.texts.as_written) = (own.buffers, own.as_written);
+        (self.texts.buffers, self.texts.as_written, self.texts.focus) = (own.buffers, own.as_written, own.focus);
         self
     }
 

@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::survey::Changes;
 use crate::protocol::{Failure, Result};
 use crate::requests::search::Plan;
-use crate::workspace::{Conditions, Extent, View, Workspace, dir_of, is_editable, is_ignored};
+use crate::workspace::{Conditions, Extent, View, Workspace, dir_of, is_editable};
 
 /// Files that are built under the same conditions.
 type Groups<'a> = BTreeMap<Conditions, Vec<&'a Path>>;
@@ -26,8 +26,10 @@ pub fn cover_left_out(plan: &mut Plan, own: &[&Path], workspace: &Workspace) {
     let mut left_out = vec![Vec::new(); builds.len()];
     for &path in own.iter().filter(|&&path| !builds.iter().any(|it| it.usual_files.contains(path))) {
         let Some(module) = builds.iter().position(|it| path.starts_with(&it.view.dir)) else { continue };
-        if workspace.read(path).is_ok_and(|text| is_ignored(&text)) {
-            plan.entry(View::new(dir_of(path), Extent::Script(path.into()))).or_default();
+        if let Some(script) =
+            workspace.candidates(path).into_iter().flatten().find(|it| matches!(it.extent, Extent::Script(_)))
+        {
+            plan.entry(script).or_default();
         } else {
             left_out[module].push(path);
         }

@@ -40,7 +40,9 @@ pub fn rename(params: RenameParams, workspace: &Workspace) -> Result<Option<Work
     let edits = if new == old { Ok(Edits::new()) } else { edits(object, new, cursor, &own, workspace) };
     let edits =
         edits.map_err(|why| Failure { message: format!("cannot rename {old} to {new}: {}", why.message), ..why })?;
-    let edits = edits.iter().flat_map(|(path, edits)| edits.iter().map(|(&span, text)| (&**path, span, text.clone())));
+    let edits = edits
+        .iter()
+        .flat_map(|(path, edits)| edits.iter().map(|(&span, text)| (&**path, gander::Edit::replace(span, text))));
     Ok(Some(workspace.places().edit(edits)))
 }
 

@@ -30,6 +30,8 @@ pub struct PackageCheck {
     /// By file: the facts about its declarations, until the batch of its bodies takes them.
     facts: Mutex<Vec<FileFacts>>,
     learning: bool,
+    /// Present if only the bodies that meet it are checked.
+    focus: Option<gander_syntax::Span>,
     bodies: Vec<Body>,
     path: Path,
     findings: Findings,
@@ -129,7 +131,20 @@ impl PackageCheck {
             bodies.sort_by_key(|body| body.file);
         }
         let learning = matches!(sharing, Sharing::Learn);
-        PackageCheck { package, outline, facts: facts.into(), learning, bodies, path, findings }
+        PackageCheck { package, outline, facts: facts.into(), learning, focus: None, bodies, path, findings }
+    }
+
+    /// Leaves out the bodies of the declared functions that do not meet `span`. What only they import is then not
+    /// reported as unused.
+    pub fn keep_bodies_at(&mut self, span: gander_syntax::Span) {
+        let files = &mut self.outline.files;
+        self.bodies.retain(|body| {
+            let is_elsewhere =
+                matches!(body.syntax, BodySyntax::Skipped(it) if it.end < span.start || span.end < it.start);
+            files[body.file as usize].check_bodies &= !is_elsewhere;
+            !is_elsewhere
+        });
+        self.focus = Some(span);
     }
 
     /// Whether the declarations are in error.
@@ -190,7 +205,9 @@ impl PackageCheck {
 
     fn record_file(&self, world: &World, file: &FileOutline, bodies: &[Body]) -> (Findings, TypedFile) {
         let outline = file.parsed.clone();
-        let parsed = Bodies::parse(&outline.text, outline.syntax.skipped_bodies(), &outline.options);
+        let is_kept =
+            |it: &gander_syntax::Span| self.focus.is_none_or(|span| span.start <= it.end && it.start <= span.end);
+        let parsed = Bodies::parse(&outline.text, outline.syntax.skipped_bodies().filter(is_kept), &outline.options);
         let facts = std::mem::take(&mut self.facts.lock().unwrap_or_else(PoisonError::into_inner)[file.index as usize]);
         let recorder = Recorder::for_bodies(file.index, facts, &parsed);
         let job = Job::new(recorder, self.path.for_bodies());
