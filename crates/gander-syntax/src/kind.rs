@@ -46,7 +46,7 @@ kinds! {
 }
 
 impl Kind {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn of(node: Syntax, tree: &Tree, decls: &[Node<Decl>]) -> Kind {
         match node {
             Syntax::Decl(index) => Kind::of_decl(&decls[index as usize].kind),

@@ -30,10 +30,11 @@ pub struct Entry {
 const NO_PARENT: u32 = u32::MAX;
 
 impl Entry {
-    /// The rest is filled in when its turn comes.
-    #[inline]
-    fn new(syntax: Syntax, parent: u32, in_bodies: bool) -> Entry {
-        Entry { syntax, kind: Kind::Name, in_bodies, parent, first_child: 0, end_of_children: 0 }
+    /// Its children are added when its turn comes.
+    #[inline(always)]
+    fn new(syntax: Syntax, parent: u32, in_bodies: bool, file: &File, bodies: &Bodies) -> Entry {
+        let kind = Kind::of(syntax, if in_bodies { &bodies.tree } else { &file.tree }, &file.decls);
+        Entry { syntax, kind, in_bodies, parent, first_child: 0, end_of_children: 0 }
     }
 
     #[inline]
@@ -61,13 +62,13 @@ impl NodeTable {
         let roots = file.package.map(Syntax::Ident).into_iter().chain(decls);
         // Statements, selectors' names and the rest add about half as much again.
         let mut entries = Vec::with_capacity((file.tree.expr_count() + bodies.tree.expr_count()) * 13 / 8);
-        entries.extend(roots.map(|root| Entry::new(root, NO_PARENT, false)));
+        entries.extend(roots.map(|root| Entry::new(root, NO_PARENT, false, file, bodies)));
         NodeTable::below(entries, file, bodies)
     }
 
     /// Its only root is one block, which is either among the `bodies` or in the file's own tree.
     pub fn of_block(block: StmtId, in_bodies: bool, file: &File, bodies: &Bodies) -> NodeTable {
-        NodeTable::below(vec![Entry::new(Syntax::Stmt(block), NO_PARENT, in_bodies)], file, bodies)
+        NodeTable::below(vec![Entry::new(Syntax::Stmt(block), NO_PARENT, in_bodies, file, bodies)], file, bodies)
     }
 
     /// Goes through one root at a time, so that the part of the tree at hand stays in the processor's cache.
@@ -76,7 +77,10 @@ impl NodeTable {
         for root in table.roots() {
             let (mut node, mut next) = (root, table.len());
             loop {
-                table.add_children(node, file, bodies);
+                // More than half of all nodes are these leaves.
+                if !matches!(table[node].kind, Kind::Name | Kind::Literal) {
+                    table.add_children(node, file, bodies);
+                }
                 if next == table.len() {
                     break;
                 }
@@ -90,16 +94,16 @@ impl NodeTable {
     fn add_children(&mut self, node: u32, file: &File, bodies: &Bodies) {
         let entry = self[node];
         let (tree, decls, first_child) = (entry.tree(file, bodies), &file.decls[..], self.len());
-        let add = |child| self.entries.push(Entry::new(child, node, entry.in_bodies));
+        let add = |child| self.entries.push(Entry::new(child, node, entry.in_bodies, file, bodies));
         entry.syntax.for_each_child(tree, decls, add);
         if let Syntax::Decl(index) = entry.syntax
             && let Some(block) = file.skipped_body(decls[index as usize].kind).and_then(|span| bodies.block(span))
         {
-            self.entries.push(Entry::new(Syntax::Stmt(block), node, true));
+            self.entries.push(Entry::new(Syntax::Stmt(block), node, true, file, bodies));
         }
-        let (kind, end_of_children) = (Kind::of(entry.syntax, tree, decls), self.len());
+        let end_of_children = self.len();
         let entry = &mut self.entries[node as usize];
-        (entry.kind, entry.first_child, entry.end_of_children) = (kind, first_child, end_of_children);
+        (entry.first_child, entry.end_of_children) = (first_child, end_of_children);
     }
 
     #[inline]

@@ -5,7 +5,7 @@
 use std::process::ExitCode;
 use std::sync::Mutex;
 
-use gander::{Config, Node, NodeKind};
+use gander::{Config, Kind, Node};
 
 /// The allocator of the `gander` command. It is much quicker than the system's at this kind of work.
 #[global_allocator]
@@ -16,8 +16,8 @@ fn main() -> Result<ExitCode, gander::Error> {
     let dropped = Mutex::new(Vec::new());
     let verdict = gander::for_each_file(&Config::new("."), &patterns, |file| {
         for node in file.nodes() {
-            if let NodeKind::ExprStmt(statement) = node.kind()
-                && let Some(call) = statement.as_call()
+            if node.tag() == Kind::ExprStmt
+                && let Some(call) = node.children().first().and_then(Node::as_call)
                 && returns_error(call.callee)
                 && !only_prints(call.callee)
             {

@@ -1,6 +1,7 @@
 //! Tests of the type checker.
 
 mod codes;
+mod generated;
 mod help;
 mod in_memory;
 mod properties;
