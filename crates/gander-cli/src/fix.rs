@@ -45,7 +45,7 @@ impl Fixing {
         }
         write(&mended)?;
         // What git knows of changed lines, and what cgo reads, is on the disk and not in an overlay.
-        check(config).map(Outcome::Report)
+        check(&Config { directories: Default::default(), ..config.clone() }).map(Outcome::Report)
     }
 }
 

@@ -4,7 +4,7 @@ use std::fs;
 
 use crate::Module;
 
-const SLIPS: &str = "package m\n\nimport \"fmt\"\n\nfunc f(x int) {\n\tx = x\n\tfmt.Printf(\"%s\", x)\n\tshow(\"%d\")\n}\n\nfunc show(string, ...any) {}\n";
+const SLIPS: &str = "package m\n\nimport \"fmt\"\n\nfunc f(x int) {\n\tx = x\n\tfmt.Printf(\"%s\", x)\n\tshowf(\"%d\")\n}\n\nfunc showf(string, ...any) {}\n";
 
 fn codes(module: &Module, arguments: &str) -> Vec<String> {
     let outcome = module.run(&format!("vet --no-cache --format=json {arguments}"));
@@ -25,8 +25,8 @@ fn the_flags_of_go_vet_choose_and_set_up_analyzers() {
     let module = Module::new(&[("a.go", SLIPS)]);
     assert_eq!(codes(&module, "-printf"), ["printf"]);
     assert_eq!(codes(&module, "-printf=false ./..."), ["assign"]);
-    assert_eq!(codes(&module, "-assign=false -printf.funcs=show"), ["printf", "printf"]);
-    assert_eq!(codes(&module, "-printf.funcs show -printf ."), ["printf", "printf"]);
+    assert_eq!(codes(&module, "-assign=false -printf.funcs=showf"), ["printf", "printf"]);
+    assert_eq!(codes(&module, "-printf.funcs showf -printf ."), ["printf", "printf"]);
     assert_eq!(module.run("vet -printf=maybe").status, 2);
 }
 
