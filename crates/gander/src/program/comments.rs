@@ -22,16 +22,21 @@ impl<'p> File<'p> {
         self.doc_before(self.tokens().find(|token| token.kind != TokenKind::Comment)?.span.start)
     }
 
-    /// The unbroken run of comments that ends on the line above `offset`.
-    fn doc_before(self, offset: u32) -> Option<String> {
+    /// The unbroken run of comments that ends on the line above `offset`. A comment beside code is no part of it.
+    pub fn comments_above(self, offset: u32) -> &'p [Span] {
         let before = &self.comments()[..self.comments().partition_point(|comment| comment.start < offset)];
         let mut next = offset;
         let run = before.iter().rev().take_while(|comment| {
-            let gap = self.text().get(comment.end as usize..std::mem::replace(&mut next, comment.start) as usize);
-            gap.is_some_and(|gap| gap.trim_ascii().is_empty() && memchr::memchr_iter(b'\n', gap).count() == 1)
-                && self.starts_its_line(comment.start)
+            let fewest_breaks = usize::from(next == offset);
+            let gap = &self.text()[comment.end as usize..std::mem::replace(&mut next, comment.start) as usize];
+            gap.trim_ascii().is_empty() && (fewest_breaks..=1).contains(&memchr::memchr_iter(b'\n', gap).count())
         });
-        self.prose(&before[before.len() - run.count()..])
+        let run = &before[before.len() - run.count()..];
+        &run[run.iter().position(|comment| self.starts_its_line(comment.start)).unwrap_or(run.len())..]
+    }
+
+    fn doc_before(self, offset: u32) -> Option<String> {
+        self.prose(self.comments_above(offset))
     }
 
     /// The comment that follows `offset` on its line.

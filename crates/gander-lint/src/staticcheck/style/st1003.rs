@@ -3,7 +3,7 @@ use std::borrow::Cow;
 use gander::analysis::Cx;
 use gander::{File, Kind, Node, NodeKind};
 
-use crate::support::{doc_span, ensure, is_generated, skip_generated};
+use crate::support::{ensure, is_generated, skip_generated};
 
 rule! {
     /// Go names are written in mixed caps, without underscores, and an initialism keeps one case throughout.
@@ -83,9 +83,9 @@ fn field_role(field: Node<'_>) -> Option<Cow<'static, str>> {
 /// Whether a directive ties the function's name to C code or to another package.
 fn is_named_elsewhere(function: Node<'_>) -> bool {
     let NodeKind::FuncDecl { receiver: None, name, .. } = function.kind() else { return false };
-    let Some(doc) = doc_span(function.file(), function.span().start) else { return false };
-    let doc = String::from_utf8_lossy(&function.file().text()[doc.range()]);
-    doc.lines().any(|line| line.starts_with("//go:linkname ") || line.strip_prefix("//export ") == name.name())
+    let file = function.file();
+    let mut doc = file.comments_above(function.span().start).iter().map(|&comment| file.text_of(comment));
+    doc.any(|line| line.starts_with("//go:linkname ") || line.trim_end().strip_prefix("//export ") == name.name())
 }
 
 fn check<'p>(cx: &Cx<'p>, node: Node<'p>, role: &str) -> Option<()> {
