@@ -11,7 +11,6 @@ mod shapes;
 mod syntax;
 pub mod tag;
 mod types;
-mod variables;
 
 pub use callees::*;
 pub use comments::*;
@@ -23,7 +22,6 @@ pub use rewrite::*;
 pub use shapes::*;
 pub use syntax::*;
 pub use types::*;
-pub use variables::*;
 
 /// Lets a rule give up with `?` unless a condition holds.
 pub fn ensure(condition: bool) -> Option<()> {

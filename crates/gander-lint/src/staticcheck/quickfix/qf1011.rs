@@ -56,7 +56,7 @@ fn default_name(untyped: Basic) -> Option<&'static str> {
 }
 
 pub(crate) fn report_type<'p>(cx: &Cx<'p>, ty: Node<'p>, verb: &str) -> Option<()> {
-    skip_generated(cx)?;
+    skip_generated(cx, ty)?;
     let message =
         format!("{verb} omit type {} from declaration; it will be inferred from the right-hand side", render(ty));
     let spare = Span::new(ty.previous_sibling()?.span().end, ty.span().end);

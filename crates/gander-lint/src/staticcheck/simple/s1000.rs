@@ -28,7 +28,7 @@ rule! {
 fn single_case_select<'p>(cx: &Cx<'p>, select: Node<'p>) -> Option<()> {
     let NodeKind::Select(clauses) = select.kind() else { return None };
     let NodeKind::CommClause { comm, .. } = clauses.only()?.kind() else { return None };
-    skip_generated(cx)?;
+    skip_generated(cx, select)?;
     let around = select.ancestors().find(|node| !matches!(node.tag(), Kind::Block | Kind::Labeled))?;
     if endless_loop(around).map(bare) == Some(select) && comm.and_then(received_from).is_some() {
         cx.report(header(around), "should use for range instead of for { select {} }");

@@ -30,7 +30,7 @@ fn copying_loop<'p>(cx: &Cx<'p>, statement: Node<'p>) -> Option<()> {
     let (to, from) = copied(statement)?;
     let (to, from) = (Sequence::of(to.unparen())?, Sequence::of(from.unparen())?);
     ensure(to.elem.is_identical(from.elem))?;
-    skip_generated(cx)?;
+    skip_generated(cx, statement)?;
     if to.array.zip(from.array).is_some_and(|(to, from)| to.is_identical(from)) {
         let assignment = format!("{} = {}", to.as_array(), from.as_array());
         cx.report(header(statement), "should copy arrays using assignment instead of using a loop")

@@ -26,7 +26,7 @@ fn compared_with_bool<'p>(cx: &Cx<'p>, comparison: Node<'p>) -> Option<()> {
         .into_iter()
         .find_map(|(constant, other)| Some((constant, named_bool(constant)?, other)))?;
     ensure(all_terms(other.ty()?, |term| term.basic() == Some(Basic::Bool)) && !comparison.file().is_test())?;
-    skip_generated(cx)?;
+    skip_generated(cx, comparison)?;
 
     let negates = value != (op == BinaryOp::Eq);
     let rendered = render(other);

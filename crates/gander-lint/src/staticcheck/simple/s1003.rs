@@ -32,7 +32,7 @@ fn index_as_test<'p>(cx: &Cx<'p>, call: Call<'p>) -> Option<()> {
     };
     let (package, function) = selector(call.callee)?;
     ensure(left == call.node && matches!(package.name()?, "strings" | "bytes"))?;
-    skip_generated(cx)?;
+    skip_generated(cx, call.node)?;
     let contains = sibling(call, &function.name()?.replace("Index", "Contains"));
     let replacement = format!("{sign}{contains}({})", argument_text(call));
     let finding = cx.report(comparison, format!("should use {} instead", render_source(&replacement)));

@@ -23,7 +23,7 @@ fn compare_as_equality<'p>(cx: &Cx<'p>, call: Call<'p>) -> Option<()> {
     let comparison = parent_unparen(call.node)?;
     let (_, op @ (BinaryOp::Eq | BinaryOp::Ne), zero) = binary(comparison)? else { return None };
     ensure(int_literal(zero)? == 0 && !is_in_package_bytes(comparison))?;
-    skip_generated(cx)?;
+    skip_generated(cx, call.node)?;
     let sign = if op == BinaryOp::Ne { "!" } else { "" };
     let finding = cx.report(comparison, format!("should use {sign}bytes.Equal({}) instead", render_list(call.args)));
     if is_plain_bool(comparison) {

@@ -50,7 +50,7 @@ fn blank_range_variable<'p>(cx: &Cx<'p>, statement: Node<'p>) -> Option<()> {
 }
 
 fn report<'p>(cx: &Cx<'p>, at: Node<'p>, edit: Edit) -> Option<()> {
-    skip_generated(cx)?;
+    skip_generated(cx, at)?;
     cx.report(at, "unnecessary assignment to the blank identifier").safe_fix("Remove the blank identifier", [edit]);
     Some(())
 }

@@ -26,7 +26,7 @@ rule! {
 fn for_true<'p>(cx: &Cx<'p>, statement: Node<'p>) -> Option<()> {
     let NodeKind::For { init: None, cond: Some(cond), post: None, body } = statement.kind() else { return None };
     ensure(super::s1002::named_bool(cond)?)?;
-    skip_generated(cx)?;
+    skip_generated(cx, statement)?;
     let edit = Edit::replace(Span::new(statement.span().start, body.span().start), "for ");
     cx.report(header(statement), "should use for {} instead of for true {}").fix(
         safe_if(bool_literal(cond).is_some()),

@@ -22,7 +22,7 @@ fn doubled_backslashes<'p>(cx: &Cx<'p>, call: Call<'p>) -> Option<()> {
     let text = literal.text();
     let has_other_escapes = text.replace(r"\\", "").contains('\\');
     ensure(text.contains(r"\\") && !text.contains('`') && !has_other_escapes && is_imported(call))?;
-    skip_generated(cx)?;
+    skip_generated(cx, call.node)?;
     let function = call.function()?.full_name();
     let raw = format!("`{}`", text[1..text.len() - 1].replace(r"\\", r"\"));
     cx.report(literal, format!("should use raw string (`...`) with {function} to avoid having to escape twice")).fix(

@@ -35,7 +35,7 @@ fn returns_its_condition<'p>(cx: &Cx<'p>, block: Node<'p>) -> Option<()> {
     ensure(early != late && previous.is_none_or(|previous| previous.tag() != Kind::If))?;
     ensure(binary(cond).is_none_or(|(_, op, _)| op.is_comparison()))?;
     ensure(!is_commented(block, previous, test, last))?;
-    skip_generated(cx)?;
+    skip_generated(cx, block)?;
     let (result, cond) = (if early { render(cond) } else { render_source(&negated(cond)?) }, render(cond));
     cx.report(test, format!("should use 'return {result}' instead of 'if {cond} {{ return {early} }}; return {late}'"));
     Some(())

@@ -39,7 +39,7 @@ fn nil_check_before_len<'p>(cx: &Cx<'p>, whole: Node<'p>) -> Option<()> {
         _ => None,
     });
     let kind = kinds.collect::<Option<Vec<_>>>()?.pop()?;
-    skip_generated(cx)?;
+    skip_generated(cx, whole)?;
     cx.report(whole, format!("should omit nil check; len() for nil {kind} is defined as zero"));
     Some(())
 }

@@ -18,7 +18,7 @@ rule! {
 fn slice_to_len<'p>(cx: &Cx<'p>, slice: Node<'p>) -> Option<()> {
     let NodeKind::Slice { base, high: Some(high), max: None, .. } = slice.kind() else { return None };
     ensure(named_object(length_of(high)?)? == named_object(base)?)?;
-    skip_generated(cx)?;
+    skip_generated(cx, slice)?;
     cx.report(high, "should omit second index in slice, s[a:len(s)] is identical to s[a:]")
         .safe_fix("Remove the second index", [Edit::remove(high)]);
     Some(())

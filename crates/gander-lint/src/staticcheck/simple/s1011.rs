@@ -1,6 +1,7 @@
 use gander::analysis::Cx;
 use gander::{Edit, Kind, Node, NodeKind};
 
+use crate::purity::is_pure;
 use crate::support::{
     assignment, definition, ensure, equal_unparen, header, index, is_blank, may_have_side_effects_with, named_object,
     refers_to, render, render_source, skip_generated, statements,
@@ -44,12 +45,7 @@ fn appending_loop<'p>(cx: &Cx<'p>, statement: Node<'p>) -> Option<()> {
     ensure(equal_unparen(target, extended) && target.ty()?.is_identical(subject.ty()?))?;
 
     // The loop evaluates these in each round.
-    let varies = |node| {
-        may_have_side_effects_with(node, |function| {
-            let _ = function;
-            false
-        })
-    };
+    let varies = |node| may_have_side_effects_with(node, |function| is_pure(cx, function));
     if let Some(value) = value {
         ensure(equal_unparen(value, added) && !refers_to(target, named_object(value)?))?;
     }
@@ -57,7 +53,7 @@ fn appending_loop<'p>(cx: &Cx<'p>, statement: Node<'p>) -> Option<()> {
         ensure(!refers_to(target, named_object(key)?) && !varies(subject))?;
     }
     ensure(!varies(target))?;
-    skip_generated(cx)?;
+    skip_generated(cx, statement)?;
 
     let (target, call) = (target.unparen(), format!("append({}, {}...)", target.unparen().text(), subject.text()));
     let message = format!("should replace loop with {} = {}", render(target), render_source(&call));

@@ -22,7 +22,7 @@ rule! {
 fn time_since<'p>(cx: &Cx<'p>, call: Call<'p>) -> Option<()> {
     let (now, start) = (call.receiver()?.as_call_of("time.Now")?, call.args.only()?);
     ensure(is_imported(now))?;
-    skip_generated(cx)?;
+    skip_generated(cx, call.node)?;
     // `time.Since(f())` reads the clock after the call of `f`, and no longer before it.
     let is_safe = !may_have_side_effects(start);
     cx.report(call.node, "should use time.Since instead of time.Now().Sub").fix(

@@ -36,7 +36,7 @@ fn copied_field_by_field<'p>(cx: &Cx<'p>, literal: Node<'p>) -> Option<()> {
     // Before Go 1.8, the tags had to match too.
     ensure(literal.file().go_version() >= 8 || from.underlying().is_identical(to.underlying()))?;
     ensure(!matches!(literal.parent()?.kind(), NodeKind::Unary { op: UnaryOp::Address, .. }))?;
-    skip_generated(cx)?;
+    skip_generated(cx, literal)?;
 
     let [from, to] = [from, to].map(|ty| spell_relative(ty, literal.file().package()));
     let name = source.name()?;

@@ -62,7 +62,7 @@ fn trimmed_by_hand<'p>(cx: &Cx<'p>, test: Call<'p>) -> Option<()> {
         _ => false,
     };
     ensure(does_the_same)?;
-    skip_generated(cx)?;
+    skip_generated(cx, test.node)?;
     cx.report(header(statement), format!("should replace this if statement with an unconditional {replacement}"));
     Some(())
 }

@@ -34,7 +34,7 @@ fn sliding_loop<'p>(cx: &Cx<'p>, statement: Node<'p>) -> Option<()> {
     ensure(equal_unparen(to, counter) && equal_unparen(step, counter) && equal_unparen(slice, source))?;
     ensure(all_terms(slice.ty()?, |term| matches!(term.kind(), TypeKind::Slice(_))))?;
     let (slice, limit, offset) = (slice.unparen().name()?, limit.unparen().name()?, offset.unparen().name()?);
-    skip_generated(cx)?;
+    skip_generated(cx, statement)?;
     let finding = cx.report(header(statement), "should use copy() instead of loop for sliding slice elements");
     if is_unshadowed("copy", statement) {
         let call = format!("copy({slice}[:{limit}], {slice}[{offset}:])");

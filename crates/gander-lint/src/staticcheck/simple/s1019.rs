@@ -26,7 +26,7 @@ fn default_size<'p>(cx: &Cx<'p>, call: Call<'p>) -> Option<()> {
         }
         _ => return None,
     };
-    skip_generated(cx)?;
+    skip_generated(cx, call.node)?;
     let spare = Span::new(last.span().end, call.args.last()?.span().end);
     let is_safe = !may_have_side_effects_with(size, |_| false);
     cx.report(size.unparen(), format!("should use make({}) instead", render_list(kept))).fix(

@@ -41,7 +41,7 @@ fn nil_check_with_assertion<'p>(cx: &Cx<'p>, statement: Node<'p>) -> Option<()> 
         }
     };
     ensure(is_spare)?;
-    skip_generated(cx)?;
+    skip_generated(cx, statement)?;
     cx.report(header(statement), format!("when {} is true, {} can't be nil", ok.name(), asserted.name()));
     Some(())
 }

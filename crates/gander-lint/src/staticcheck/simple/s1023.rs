@@ -43,7 +43,7 @@ fn final_return<'p>(cx: &Cx<'p>, statement: Node<'p>) -> Option<()> {
 }
 
 fn report<'p>(cx: &Cx<'p>, statement: Node<'p>, message: &str) -> Option<()> {
-    skip_generated(cx)?;
+    skip_generated(cx, statement)?;
     cx.report(statement, message).safe_fix("Remove the statement", [remove_statement(statement)]);
     Some(())
 }

@@ -20,7 +20,7 @@ rule! {
 fn time_until<'p>(cx: &Cx<'p>, call: Call<'p>) -> Option<()> {
     let now = call.args.only()?.as_call_of("time.Now")?;
     ensure(is_imported(now) && stdlib_version(cx) >= 8)?;
-    skip_generated(cx)?;
+    skip_generated(cx, call.node)?;
     let finding = cx.report(call.node, "should use time.Until instead of t.Sub(time.Now())");
     if let Some(deadline) = call.receiver().filter(|it| it.ty().is_some_and(|ty| ty.is("time.Time"))) {
         let until = format!("{}({})", sibling(now, "Until"), deadline.unparen().text());

@@ -33,7 +33,7 @@ fn formats_one_string<'p>(cx: &Cx<'p>, call: Call<'p>) -> Option<()> {
         return Some(());
     }
 
-    skip_generated(cx)?;
+    skip_generated(cx, call.node)?;
     if is_basic(ty, Basic::String) {
         let finding = cx.report(call.node, "the argument is already a string, there's no need to use fmt.Sprintf");
         if is_used(call.node) {

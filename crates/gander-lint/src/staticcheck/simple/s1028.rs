@@ -26,7 +26,7 @@ rule! {
 fn error_of_sprintf<'p>(cx: &Cx<'p>, call: Call<'p>) -> Option<()> {
     let sprintf = call.args.only()?.as_call_of("fmt.Sprintf")?;
     ensure(is_imported(call) && is_imported(sprintf))?;
-    skip_generated(cx)?;
+    skip_generated(cx, call.node)?;
     // Only `Errorf` knows the verb that wraps an error.
     let is_safe = string_value(sprintf.argument(0)?).is_some_and(|it| !it.contains("%w") && !it.contains("]w"));
     let errorf = format!("{}({})", sibling(sprintf, "Errorf"), argument_text(sprintf));

@@ -29,7 +29,7 @@ fn converted_buffer<'p>(cx: &Cx<'p>, call: Call<'p>) -> Option<()> {
         _ => return None,
     };
     ensure(call.args.is_empty() && !super::s1004::is_in_package_bytes(buffer))?;
-    skip_generated(cx)?;
+    skip_generated(cx, call.node)?;
     // A nil pointer has a `String`, and a type that embeds a buffer may have its own.
     let is_safe = other == "String" && buffer.ty()?.is("bytes.Buffer");
     let message = format!("should use {}.{other}() instead of {}", render(buffer), render(conversion.node));

@@ -31,7 +31,7 @@ fn nil_check_around_range<'p>(cx: &Cx<'p>, statement: Node<'p>) -> Option<()> {
     let checked = named_object(checked_for_nil(cond)?)?;
     ensure(named_object(subject)? == checked)?;
     ensure(all_terms(checked.ty(), |term| matches!(term.kind(), TypeKind::Slice(_) | TypeKind::Map { .. })))?;
-    skip_generated(cx)?;
+    skip_generated(cx, statement)?;
     cx.report(header(statement), "unnecessary nil check around range");
     Some(())
 }

@@ -24,7 +24,7 @@ fn sorts_a_basic_slice<'p>(cx: &Cx<'p>, call: Call<'p>) -> Option<()> {
     let others = &cx.memo(|| OtherSorts::of(cx.file())).0;
     let next = others.get(others.partition_point(|&start| start < function.start));
     ensure(next.is_none_or(|&start| start >= function.end))?;
-    skip_generated(cx)?;
+    skip_generated(cx, call.node)?;
     cx.report(call.node, format!("should use sort.{elem}s(...) instead of sort.Sort(sort.{elem}Slice(...))"));
     Some(())
 }

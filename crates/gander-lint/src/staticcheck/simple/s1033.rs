@@ -31,7 +31,7 @@ fn guarded_delete<'p>(cx: &Cx<'p>, statement: Node<'p>) -> Option<()> {
     let [from, deleted] = delete.args.array()?;
     ensure(otherwise.is_none_or(is_empty_block) && equal_unparen(ok, cond))?;
     ensure(equal_unparen(map, from) && equal_unparen(key, deleted))?;
-    skip_generated(cx)?;
+    skip_generated(cx, statement)?;
     let is_safe = !may_have_side_effects(entry) && !refers_to(delete.node, ok.object()?);
     cx.report(header(statement), "unnecessary guard around call to delete").fix(
         safe_if(is_safe),

@@ -34,7 +34,7 @@ fn asserts_again<'p>(cx: &Cx<'p>, guard: Node<'p>) -> Option<()> {
     let by_clause: Vec<_> = clauses.iter().map(|clause| repeated_assertions(clause, variable)).collect();
     let spare: Vec<_> = by_clause.iter().flatten().flatten().copied().collect();
     ensure(!spare.is_empty())?;
-    skip_generated(cx)?;
+    skip_generated(cx, guard)?;
 
     let name = variable.name();
     let message = format!(

@@ -23,7 +23,7 @@ const METHODS: &[&str] =
 fn canonical_key<'p>(cx: &Cx<'p>, call: Call<'p>) -> Option<()> {
     let canonical = call.argument(0)?.as_call_of("net/http.CanonicalHeaderKey")?;
     ensure(is_imported(call))?;
-    skip_generated(cx)?;
+    skip_generated(cx, call.node)?;
     let (method, key) = (call.function()?.full_name(), canonical.argument(0)?);
     let message = format!("calling net/http.CanonicalHeaderKey on the 'key' argument of {method} is redundant");
     cx.report(canonical.node, message).safe_fix("Pass the key as it is", [Edit::replace(canonical.node, key.text())]);

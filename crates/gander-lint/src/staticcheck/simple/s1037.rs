@@ -27,7 +27,7 @@ fn elaborate_sleep<'p>(cx: &Cx<'p>, select: Node<'p>) -> Option<()> {
     let NodeKind::CommClause { comm, body } = select.children().only()?.kind() else { return None };
     let after = unary(bare(comm?), UnaryOp::Receive)?.as_call_of("time.After")?;
     ensure(is_imported(after))?;
-    skip_generated(cx)?;
+    skip_generated(cx, select)?;
     let finding = cx.report(header(select), "should use time.Sleep instead of elaborate way of sleeping");
     if body.is_empty() {
         let sleep = format!("{}({})", sibling(after, "Sleep"), argument_text(after));

@@ -32,7 +32,7 @@ fn printed_sprintf<'p>(cx: &Cx<'p>, sprintf: Call<'p>) -> Option<()> {
         ("fmt", "Print" | "Sprint" | "Fprint", _) => {
             // A format from elsewhere cannot be given a newline.
             ensure(!ends_line || is_string_literal(sprintf.argument(0)?))?;
-            skip_generated(cx)?;
+            skip_generated(cx, sprintf.node)?;
             let advice = if ends_line { " (but don't forget the newline)" } else { "" };
             cx.report(print.node, format!("should use fmt.{stem}f instead of fmt.{name}(fmt.Sprintf(...)){advice}"));
             return Some(());

@@ -22,7 +22,7 @@ fn formats_a_literal<'p>(cx: &Cx<'p>, call: Call<'p>) -> Option<()> {
     let name = call.function()?.name();
     let has_verbs = |text: &str| name == "Sprintf" && text.contains('%');
     ensure(!has_verbs(&literal.text()) && is_imported(call))?;
-    skip_generated(cx)?;
+    skip_generated(cx, call.node)?;
     let finding = cx.report(call.node, format!("unnecessary use of fmt.{name}"));
     if is_used(call.node) && !has_verbs(&string_value(literal)?) {
         finding.safe_fix("Use the literal", [Edit::replace(call.node, literal.text())]);

@@ -23,7 +23,7 @@ rule! {
 fn asserts_its_own_type<'p>(cx: &Cx<'p>, assertion: Node<'p>) -> Option<()> {
     let NodeKind::Assert { base, ty } = assertion.kind() else { return None };
     ensure(base.ty()?.is_identical(ty.ty()?))?;
-    skip_generated(cx)?;
+    skip_generated(cx, assertion)?;
     cx.report(assertion, format!("type assertion to the same type: {} already has type {}", render(base), render(ty)));
     Some(())
 }

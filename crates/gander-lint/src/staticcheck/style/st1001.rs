@@ -31,7 +31,7 @@ fn dot_import<'p>(cx: &Cx<'p>, spec: Node<'p>) -> Option<()> {
     let NodeKind::ImportSpec { name, path } = spec.kind() else { return None };
     ensure(name?.name()? == "." && !spec.file().is_test())?;
     ensure(!super::is_listed(cx, "staticcheck.dot-import-whitelist", ALLOWED, path?.text().trim_matches(['"', '`'])))?;
-    skip_generated(cx)?;
+    skip_generated(cx, spec)?;
     cx.report(spec, "should not use dot imports");
     Some(())
 }

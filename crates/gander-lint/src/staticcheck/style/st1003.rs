@@ -103,7 +103,7 @@ fn check<'p>(cx: &Cx<'p>, node: Node<'p>, role: &str) -> Option<()> {
         let reason = if has_underscore { "should not use underscores in Go names; " } else { "" };
         format!("{reason}{role} {name} should be {better}")
     };
-    skip_generated(cx)?;
+    skip_generated(cx, node)?;
     cx.report(node, message);
     Some(())
 }

@@ -2,7 +2,8 @@ use gander::analysis::Cx;
 use gander::{Call, ObjectKind, Package};
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
-use crate::support::{enclosing_function, ensure, sole_value, string_value};
+use crate::ssa::{self, Ssa, string_argument};
+use crate::support::{enclosing_function, ensure};
 
 rule! {
     /// An error's text ends up in the middle of other messages, so it starts in lower case and has no final punctuation.
@@ -21,12 +22,18 @@ rule! {
 }
 
 fn error_string<'p>(cx: &Cx<'p>, call: Call<'p>) -> Option<()> {
-    let argument = call.argument(0)?;
-    let text = string_value(argument).or_else(|| string_value(sole_value(cx, argument)?))?;
+    let (argument, bytes) = string_argument(cx, call, 0)?;
+    let text = String::from_utf8_lossy(&bytes);
     let is_punctuated = text.ends_with(['.', ':', '!', '\n']);
     let is_capitalized = capitalized_word(&text).is_some_and(|word| !is_declared(argument.file().package(), word));
     ensure(is_punctuated || is_capitalized)?;
     ensure(!argument.file().is_test() || enclosing_function(call.node).is_none())?;
+    let ssa = Ssa::of(cx).split();
+    // Staticcheck loses track of a variable's value at a branch.
+    ensure(
+        ssa.is_reachable(call.node)
+            && (argument.value().is_some() || matches!(ssa.value(argument), ssa::Value::Expr(_))),
+    )?;
     if is_punctuated {
         cx.report(call.node, "error strings should not end with punctuation or newlines");
     }

@@ -29,7 +29,7 @@ fn receiver_name<'p>(cx: &Cx<'p>, function: Node<'p>) -> Option<()> {
         _ => return None,
     };
     ensure(!is_blank(method) && plain_receiver_type(ty.ty()?).is_some())?;
-    skip_generated(cx)?;
+    skip_generated(cx, function)?;
     cx.report(name, message);
     Some(())
 }

@@ -38,7 +38,7 @@ fn numeric_status<'p>(cx: &Cx<'p>, call: Call<'p>) -> Option<()> {
     let names_it =
         |it: &Object<'p>| it.name().starts_with("Status") && it.value().and_then(Value::as_i64) == Some(code);
     let name = call.function()?.package()?.exports().find(names_it)?.name();
-    skip_generated(cx)?;
+    skip_generated(cx, call.node)?;
     cx.report(literal, format!("should use constant http.{name} instead of numeric literal {code}"))
         .safe_fix(format!("Use http.{name}"), [Edit::replace(literal, sibling(call, name))]);
     Some(())

@@ -34,7 +34,7 @@ fn default_in_the_middle<'p>(cx: &Cx<'p>, clause: Node<'p>) -> Option<()> {
     let previous = clause.next_sibling().and(clause.previous_sibling()).filter(|it| it.tag() == Kind::CaseClause)?;
     let NodeKind::Switch { tag, .. } = clause.parent()?.kind() else { return None };
     ensure(tag.is_none_or(|tag| tag.tag() != Kind::TypeGuard) && !falls_through(previous) && !falls_through(clause))?;
-    skip_generated(cx)?;
+    skip_generated(cx, clause)?;
     cx.report(header(clause), "default case should be first or last in switch statement");
     Some(())
 }

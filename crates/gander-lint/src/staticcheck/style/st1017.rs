@@ -18,7 +18,7 @@ rule! {
 fn yoda_condition<'p>(cx: &Cx<'p>, comparison: Node<'p>) -> Option<()> {
     let (left, op @ (BinaryOp::Eq | BinaryOp::Ne), right) = binary(comparison)? else { return None };
     ensure(is_literal_constant(left) && !is_literal_constant(right))?;
-    skip_generated(cx)?;
+    skip_generated(cx, comparison)?;
     let swap = [Edit::replace(left, right.text()), Edit::replace(right, operand(left, op.precedence() + 1))];
     cx.report(comparison, "don't use Yoda conditions").safe_fix("Swap the operands", swap);
     Some(())

@@ -28,7 +28,7 @@ fn repeated_imports<'p>(cx: &Cx<'p>, file: File<'p>) -> Option<()> {
         declarations.flat_map(Node::children).filter_map(|spec| Some((named_path(spec)?, spec))).collect();
     imports.sort_by(|(a, _), (b, _)| a.cmp(b));
     for same in imports.chunk_by(|(a, _), (b, _)| a == b).filter(|same| same.len() > 1) {
-        skip_generated(cx)?;
+        skip_generated(cx, same[0].1)?;
         let (path, first) = &same[0];
         let finding = cx.report(*first, format!("package {path} is being imported more than once"));
         same[1..]

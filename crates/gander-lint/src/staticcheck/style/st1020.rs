@@ -24,7 +24,7 @@ fn function_comment<'p>(cx: &Cx<'p>, function: Node<'p>) -> Option<()> {
     if let Some(NodeKind::Field { ty, .. }) = receiver.map(Node::kind) {
         exported_name(ty.walk().find(|part| part.tag() == Kind::Name)?)?;
     }
-    skip_generated(cx)?;
+    skip_generated(cx, function)?;
     let kind = if receiver.is_some() { "method" } else { "function" };
     cx.report(span, format!("comment on exported {kind} {name} should be of the form \"{name} ...\""));
     Some(())

@@ -24,7 +24,7 @@ fn type_comment<'p>(cx: &Cx<'p>, spec: Node<'p>) -> Option<()> {
     let (span, text) = own_doc(if stands_alone(spec) { declaration } else { spec })?;
     let mut openings = ["", "A ", "An ", "The "].into_iter().filter_map(|article| text.strip_prefix(article));
     ensure(!openings.any(|rest| starts_with_word(rest, name)))?;
-    skip_generated(cx)?;
+    skip_generated(cx, spec)?;
     cx.report(
         span,
         format!("comment on exported type {name} should be of the form \"{name} ...\" (with optional leading article)"),

@@ -25,7 +25,7 @@ fn value_comment<'p>(cx: &Cx<'p>, spec: Node<'p>) -> Option<()> {
     let (name, declaration) = (exported_name(names.only()?)?, spec.parent().filter(|_| stands_alone(spec))?);
     let (span, text) = own_doc(declaration)?;
     ensure(!starts_with_word(&text, name))?;
-    skip_generated(cx)?;
+    skip_generated(cx, spec)?;
     let kind = if declaration.tag() == Kind::ConstDecl { "const" } else { "var" };
     cx.report(span, format!("comment on exported {kind} {name} should be of the form \"{name} ...\""));
     Some(())
