@@ -40,16 +40,22 @@ pub struct Check {
 
 impl Check {
     pub fn run(self, config: &Config) -> Result<ExitCode> {
-        self.run_with(config, None, |_| Ok(()))
+        self.run_with(config, None)
     }
 
-    /// Also runs rules. `revise` can drop or reword their findings before they are printed.
-    pub fn run_with(
-        self,
-        config: &Config,
-        analysis: Option<Analysis>,
-        revise: impl Fn(&mut Verdict) -> Result<()>,
-    ) -> Result<ExitCode> {
+    /// Also runs rules.
+    pub fn run_with(self, config: &Config, analysis: Option<Analysis>) -> Result<ExitCode> {
+        self.run_by(config, |config, options| {
+            Ok(gander::check(config, self.patterns(), &Options { analysis: analysis.clone(), ..options.clone() })?)
+        })
+    }
+
+    pub fn patterns(&self) -> &[String] {
+        &self.packages.patterns
+    }
+
+    /// Fixes and prints what `check` finds.
+    pub fn run_by(&self, config: &Config, check: impl Fn(&Config, &Options) -> Result<Verdict>) -> Result<ExitCode> {
         if self.watch {
             return crate::watch::run(config, &self.packages.patterns);
         }
@@ -59,15 +65,14 @@ impl Check {
         let progress = Progress::new(started);
         let options = Options {
             cache: Cache::of_user().filter(|_| !self.no_cache),
-            targets: self.target,
+            targets: self.target.clone(),
             progress: progress.listener(),
-            analysis,
+            analysis: None,
         };
         let check = |config: &Config| {
-            let verdict = gander::check(config, &self.packages.patterns, &options);
+            let verdict = check(config, &options);
             progress.erase();
-            let mut verdict = verdict?;
-            revise(&mut verdict).map(|()| verdict)
+            verdict
         };
         // The process is about to end, so freeing would only take time.
         let verdict = match self.fixing.run(config, check)? {

@@ -66,7 +66,7 @@ pub fn main_with(rules: &[&'static Rule]) -> ExitCode {
     guarded(|| {
         memory::prefer_speed();
         let OwnRules { check, build } = OwnRules::parse_from(arguments::with_two_dashes(std::env::args_os()));
-        check.run_with(&build.config()?, Some(Analysis::new(rules.iter().copied(), Settings::new())), |_| Ok(()))
+        check.run_with(&build.config()?, Some(Analysis::new(rules.iter().copied(), Settings::new())))
     })
 }
 

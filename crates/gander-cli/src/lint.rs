@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use gander::Config;
-use gander_lint::golangci::{self, Base, ConfigFile, Overrides};
+use gander_lint::golangci::{Base, Choice, Overrides, Project};
 
 use crate::check::Check;
 use crate::report;
@@ -39,18 +39,12 @@ pub struct Lint {
 
 impl Lint {
     pub fn run(self, config: &Config) -> Result<ExitCode> {
-        let dir = std::path::absolute(&config.dir)?;
-        let file = match self.config {
-            Some(path) => Some(ConfigFile::read(&dir.join(path))?),
-            None if self.no_config => None,
-            None => ConfigFile::find(&dir)?,
-        };
+        let choice = self.config.map_or(if self.no_config { Choice::Defaults } else { Choice::Nearest }, Choice::File);
         let new_from = self.new_from_rev.map(Base::Revision).or(self.new_from_merge_base.map(Base::MergeBase));
         let overrides =
             Overrides { enable: self.enable, disable: self.disable, enable_only: self.enable_only, new_from };
-        let (lint, mut config) = (golangci::Lint::new(file, &overrides, &dir)?, config.clone());
-        lint.adjust(&mut config);
-        lint.lacking().iter().for_each(|line| report::remark(format_args!("{line}")));
-        self.check.run_with(&config, Some(lint.analysis()), |verdict| Ok(lint.revise(&mut verdict.diagnostics)?))
+        let project = Project::new(config, self.check.patterns(), choice, &overrides)?;
+        project.lacking().for_each(|line| report::remark(format_args!("{line}")));
+        self.check.run_by(config, |config, options| Ok(project.check(config, options)?))
     }
 }

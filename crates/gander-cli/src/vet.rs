@@ -23,7 +23,7 @@ pub struct Vet {
 impl Vet {
     pub fn run(self, config: &Config) -> Result<ExitCode> {
         let analysis = vet_flags::analysis(&self.analyzer_flag).map_err(|message| anyhow!(message))?;
-        self.check.run_with(config, Some(analysis), |_| Ok(()))
+        self.check.run_with(config, Some(analysis))
     }
 }
 

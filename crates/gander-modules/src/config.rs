@@ -27,6 +27,8 @@ pub struct Config {
     /// Whether the go command may be asked to download modules and toolchains.
     /// If not, a missing module is a [`Problem`](crate::Problem) of the package that imports it.
     pub download: bool,
+    /// If present, a run without patterns takes just these of the [modules](crate::module_dirs) that it finds.
+    pub modules: Option<Vec<PathBuf>>,
     /// Directories already read. Clones of a `Config` share them.
     pub directories: DirectoryCache,
 }
@@ -43,8 +45,14 @@ impl Config {
             overlay: Vec::new(),
             env: Vec::new(),
             download: true,
+            modules: None,
             directories: DirectoryCache::default(),
         }
+    }
+
+    /// [`Self::dir`] as an absolute path, spelled as the paths of files are: through a link, if the shell came that way.
+    pub fn working_directory(&self) -> Result<PathBuf, Error> {
+        crate::environment::working_directory(&self.dir)
     }
 
     /// The toolchain that the go command would use.

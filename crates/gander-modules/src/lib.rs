@@ -44,7 +44,7 @@ pub use graph::{
 };
 pub use memo::Memo;
 pub use module::Module;
-pub use request::{Home, Loads, Request, Unchecked, go_files, home, load_selected};
+pub use request::{Home, Loads, Request, Unchecked, go_files, home, load_selected, module_dirs};
 pub use source::{DirectoryCache, constraint};
 pub use version::GoVersion;
 

@@ -69,8 +69,8 @@ impl Diagnostic {
         (self.place(), self.name(), self.to_string())
     }
 
-    /// What errors are ordered by.
-    pub(crate) fn place(&self) -> Option<(Arc<Path>, u32)> {
+    /// What errors are ordered by: the file, and the offset in it.
+    pub fn place(&self) -> Option<(Arc<Path>, u32)> {
         self.location.as_ref().map(|location| (location.file.path.clone(), location.span.start))
     }
 }

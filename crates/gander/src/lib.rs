@@ -44,7 +44,7 @@ pub use fix::{Edit, Fix, Safety};
 pub use gander_constant::{Kind as ValueKind, Value};
 pub use gander_modules::{
     Config, Error, GoFlags, Home, LeftOut, Module, Port, Reason, Target, Toolchain, Unchecked, constraint, go_files,
-    home,
+    home, module_dirs,
 };
 pub use gander_syntax::ast::{BinaryOp, BranchKind, ChanDir, LiteralKind, UnaryOp};
 pub use gander_syntax::{Constraint, Kind, Span, Token, TokenKind, is_identifier};

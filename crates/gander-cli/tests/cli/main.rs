@@ -3,6 +3,7 @@
 mod check;
 mod formats;
 mod inspect;
+mod lint;
 mod list;
 mod repositories;
 mod unusual_files;

@@ -25,7 +25,7 @@ impl Base {
     pub(super) fn of(issues: &Issues) -> Option<Base> {
         let given = |revision: &Option<String>| revision.clone().filter(|revision| !revision.is_empty());
         let named = given(&issues.new_from_merge_base).map(Base::MergeBase);
-        named.or(given(&issues.new_from_rev).map(Base::Revision)).or(issues.new.then_some(Base::Latest))
+        named.or(given(&issues.new_from_rev).map(Base::Revision)).or(issues.new.0.then_some(Base::Latest))
     }
 }
 

@@ -6,8 +6,9 @@ use std::path::{Component, Path, PathBuf};
 use gander::{Diagnostic, Location, TokenKind};
 use serde::Deserialize;
 
-use super::schema::{self, Exclusion, List, Preset};
-use super::{Pattern, retain_findings};
+use super::loose::List;
+use super::schema::{self, Exclusion, Preset};
+use super::{Pattern, places};
 
 /// Which files count as generated, and so are left alone.
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -37,7 +38,7 @@ impl Generated {
                 let mut comments = header.filter(|token| token.kind == TokenKind::Comment);
                 comments.any(|comment| {
                     let comment = String::from_utf8_lossy(&text[comment.span.range()]).to_lowercase();
-                    SIGNS.iter().any(|sign| comment.contains(sign))
+                    !comment.starts_with("//go:") && SIGNS.iter().any(|sign| comment.contains(sign))
                 })
             }
             Generated::Disable => false,
@@ -50,7 +51,6 @@ pub(super) struct Exclusions {
     rules: Vec<Exclusion>,
     paths: Vec<Pattern>,
     paths_except: Vec<Pattern>,
-    base: PathBuf,
 }
 
 impl Preset {
@@ -69,59 +69,66 @@ impl Preset {
 }
 
 impl Exclusions {
-    /// Paths are matched relative to `base`.
-    pub fn new(written: &schema::Exclusions, base: PathBuf) -> Exclusions {
+    pub fn new(written: &schema::Exclusions) -> Exclusions {
         let preset = |&(linter, text): &(&str, &str)| Exclusion {
             linters: List(vec![linter.into()]),
             text: Some(Pattern::try_from(text.to_owned()).expect("the presets are well formed")),
             ..Exclusion::default()
         };
         let presets = written.presets.iter().flat_map(|it| it.rules()).map(preset);
-        let rules = written.rules.iter().cloned().chain(presets).collect();
+        let rules = written.rules.iter().map(|rule| rule.0.clone()).chain(presets).collect();
         let (paths, paths_except) = (written.paths.clone(), written.paths_except.clone());
-        Exclusions { generated: written.generated, rules, paths, paths_except, base }
+        Exclusions { generated: written.generated, rules, paths, paths_except }
     }
 
-    pub fn apply(&self, diagnostics: &mut Vec<Diagnostic>) {
+    /// `dir` is the working directory, and `base_of` gives the one that a file's path is matched from.
+    pub fn apply(&self, diagnostics: &mut Vec<Diagnostic>, dir: &Path, base_of: impl Fn(&Path) -> PathBuf) {
         let mut files = HashMap::new();
-        retain_findings(diagnostics, |finding| {
-            // golangci-lint says nothing about assembly, or about what a `//line` puts in a grammar or template.
-            let Some(at) = finding.location.as_ref().filter(|at| at.position.path.ends_with(".go")) else {
-                return false;
-            };
-            let rules = files.entry(at.file.path.clone()).or_insert_with(|| self.rules_for(at));
-            rules.as_ref().is_some_and(|rules| !rules.iter().any(|rule| rule.covers(finding, at)))
+        let mut is_wanted = |linter: &str, message: &str, at: &Location| {
+            let rules = files.entry(at.position.path.clone()).or_insert_with(|| {
+                let (path, text) = places::reported_file(at, dir);
+                self.rules_for(&relative(&path, &base_of(&path)), &text)
+            });
+            rules.as_ref().is_some_and(|rules| !rules.iter().any(|rule| rule.covers(linter, message, at)))
+        };
+        diagnostics.retain_mut(|finding| {
+            let (Some(linter), Some(at)) = (finding.linter, &finding.location) else { return finding.linter.is_none() };
+            let is_kept = is_wanted(linter, &finding.message, at);
+            // To golangci-lint, each related place is a finding too.
+            let opening = format!("{}(related information): ", finding.name());
+            finding.notes.retain(|note| {
+                note.location.as_ref().is_none_or(|at| is_wanted(linter, &(opening.clone() + &note.message), at))
+            });
+            is_kept
         });
     }
 
     /// The rules that hold in a file. Absent if all of it is excluded.
-    fn rules_for(&self, at: &Location) -> Option<Vec<&Exclusion>> {
-        let path = relative(&at.file.path, &self.base);
-        let matches = |pattern: &Pattern| pattern.is_match(&path);
-        let is_excluded = self.paths.iter().any(matches)
+    fn rules_for(&self, path: &str, text: &[u8]) -> Option<Vec<&Exclusion>> {
+        let matches = |pattern: &Pattern| pattern.is_match(path);
+        // golangci-lint says nothing about assembly.
+        let is_excluded = !path.ends_with(".go")
+            || self.paths.iter().any(matches)
             || !self.paths_except.is_empty() && !self.paths_except.iter().any(matches)
-            || self.generated.covers(&at.file.text);
-        let holds =
-            |rule: &&Exclusion| given(&rule.path).is_none_or(matches) && !given(&rule.path_except).is_some_and(matches);
+            || self.generated.covers(text);
+        let holds = |rule: &&Exclusion| {
+            rule.path.as_ref().is_none_or(matches) && !rule.path_except.as_ref().is_some_and(matches)
+        };
         (!is_excluded).then(|| self.rules.iter().filter(holds).collect())
     }
 }
 
 impl Exclusion {
     /// Apart from its conditions on the path.
-    fn covers(&self, finding: &Diagnostic, at: &Location) -> bool {
+    fn covers(&self, linter: &str, message: &str, at: &Location) -> bool {
         let line = || {
             let from_start = &at.file.text[(at.span.start + 1 - at.column) as usize..];
             String::from_utf8_lossy(from_start.split(|byte| matches!(byte, b'\r' | b'\n')).next().unwrap_or_default())
         };
-        (self.linters.0.is_empty() || self.linters.0.iter().any(|linter| finding.linter == Some(linter)))
-            && given(&self.text).is_none_or(|text| text.is_match(&finding.message))
-            && given(&self.source).is_none_or(|source| source.is_match(&line()))
+        (self.linters.0.is_empty() || self.linters.0.iter().any(|name| name == linter))
+            && self.text.as_ref().is_none_or(|text| text.is_match(message))
+            && self.source.as_ref().is_none_or(|source| source.is_match(&line()))
     }
-}
-
-fn given(pattern: &Option<Pattern>) -> Option<&Pattern> {
-    pattern.as_ref().filter(|pattern| !pattern.is_empty())
 }
 
 /// With slashes on every system, as configurations write them.

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use serde_saphyr::{MessageFormatter, UserMessageFormatter};
 
 use super::Error;
 use super::schema::{Contents, PathMode};
@@ -17,20 +17,18 @@ const NAMES: [&str; 4] = [".golangci.json", ".golangci.toml", ".golangci.yaml", 
 pub struct ConfigFile {
     path: Option<PathBuf>,
     pub(super) contents: Contents,
-}
-
-#[derive(Deserialize)]
-struct Versioned {
-    #[serde(default)]
-    version: Value,
+    /// All that it says, known to gander or not.
+    pub(super) whole: Value,
 }
 
 impl ConfigFile {
     /// The file that holds for the absolute directory `dir`: the nearest in it or above it, or else the user's own.
     pub fn locate(dir: &Path) -> Option<PathBuf> {
-        let home = std::env::home_dir();
-        let dirs = dir.ancestors().chain(home.as_deref());
-        dirs.flat_map(|dir| NAMES.map(|name| dir.join(name))).find(|path| path.is_file())
+        dir.ancestors().chain(std::env::home_dir().as_deref()).find_map(ConfigFile::directly_in)
+    }
+
+    pub(super) fn directly_in(dir: &Path) -> Option<PathBuf> {
+        NAMES.iter().map(|name| dir.join(name)).find(|path| path.is_file())
     }
 
     /// Reads the file that [`Self::locate`] gives.
@@ -40,12 +38,13 @@ impl ConfigFile {
 
     /// The extension of the absolute `path` tells the format. YAML is the default.
     pub fn read(path: &Path) -> Result<ConfigFile, Error> {
-        let blame = |message: String| Error(format!("{}: {}", path.display(), message.trim_end()));
+        let blame = |message: String| Error(format!("{}: {message}", path.display()));
         let text = std::fs::read_to_string(path).map_err(|error| blame(error.to_string()))?;
         let text = text.trim_start_matches('\u{feff}');
-        let version = parse::<Option<Versioned>>(path, text).map_err(blame)?.map(|it| it.version).unwrap_or_default();
-        if version == "2" || version == 2 {
-            return Ok(ConfigFile { path: Some(path.into()), contents: parse(path, text).map_err(blame)? });
+        let whole = parse::<Option<Value>>(path, text)?.unwrap_or_default();
+        let version = &whole["version"];
+        if version == "2" || version.as_f64() == Some(2.0) {
+            return Ok(ConfigFile { path: Some(path.into()), contents: parse(path, text)?, whole });
         }
         Err(blame(match version {
             _ if version.is_null() || version == "1" || version == 1 => {
@@ -62,7 +61,12 @@ impl ConfigFile {
 
     /// The directory that its patterns take paths to be relative to, given the absolute working directory.
     pub fn base(&self, dir: &Path) -> PathBuf {
-        let nearest = |marker: &str| dir.ancestors().find(|dir| dir.join(marker).exists());
+        self.base_of(dir, dir)
+    }
+
+    /// The same for one path, whose module or repository need not be that of the working directory.
+    pub(super) fn base_of(&self, path: &Path, dir: &Path) -> PathBuf {
+        let nearest = |marker: &str| path.ancestors().find(|dir| dir.join(marker).exists());
         let base = match self.contents.run.relative_path_mode.unwrap_or(PathMode::Cfg) {
             PathMode::Cfg => self.path.as_deref().and_then(Path::parent),
             PathMode::Gomod => nearest("go.mod"),
@@ -73,10 +77,25 @@ impl ConfigFile {
     }
 }
 
-fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, String> {
+/// An error is one line, `path:line:column: message`.
+fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, Error> {
+    let error = |place: Option<(usize, usize)>, message: &str| {
+        let place = place.map(|(line, column)| format!(":{line}:{column}")).unwrap_or_default();
+        Error(format!("{}{place}: {}", path.display(), message.trim_end().replace('\n', "; ")))
+    };
     match path.extension().and_then(|extension| extension.to_str()) {
-        Some("json") => serde_json::from_str(text).map_err(|error| error.to_string()),
-        Some("toml") => toml::from_str(text).map_err(|error| error.to_string()),
-        _ => serde_saphyr::from_str(text).map_err(|error| error.to_string()),
+        Some("json") => serde_json::from_str(text).map_err(|json| {
+            let message = json.to_string();
+            error(Some((json.line(), json.column())), message.rsplit_once(" at line ").map_or(&message, |it| it.0))
+        }),
+        Some("toml") => toml::from_str(text).map_err(|toml| {
+            let before = toml.span().and_then(|span| text.get(..span.start));
+            let place = before.and_then(|before| before.split('\n').enumerate().last());
+            error(place.map(|(index, line)| (index + 1, line.len() + 1)), toml.message())
+        }),
+        _ => serde_saphyr::from_str(text).map_err(|yaml| {
+            let place = yaml.location().map(|at| (at.line() as usize, at.column() as usize));
+            error(place, &UserMessageFormatter.format_message(yaml.without_snippet()))
+        }),
     }
 }

@@ -1,12 +1,14 @@
 //! The parts of a configuration file that bear on findings. Other keys are passed over.
 //!
-//! Like golangci-lint, this takes a lone string for a list, and nothing at all for an empty section.
+//! The types are those of [`loose`](super::loose), since golangci-lint converts what it can.
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Deserializer};
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::loose::{Flag, Limit, List, one_or_many, or_default};
 use super::{Generated, Pattern};
 
 #[derive(Default, Deserialize)]
@@ -19,17 +21,16 @@ pub(super) struct Contents {
     #[serde(deserialize_with = "or_default")]
     pub issues: Issues,
     pub formatters: Value,
-    pub severity: Value,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub(super) struct Run {
-    pub tests: Option<bool>,
+    pub tests: Option<Flag>,
     pub build_tags: List,
     pub modules_download_mode: Option<String>,
     pub relative_path_mode: Option<PathMode>,
-    pub issues_exit_code: Option<i32>,
+    pub issues_exit_code: Value,
     pub go: Value,
 }
 
@@ -51,11 +52,77 @@ pub(super) struct Linters {
     pub default: Group,
     pub enable: List,
     pub disable: List,
-    /// By linter.
     #[serde(deserialize_with = "or_default")]
-    pub settings: BTreeMap<String, Value>,
+    pub settings: LinterSettings,
     #[serde(deserialize_with = "or_default")]
     pub exclusions: Exclusions,
+}
+
+/// The settings that gander has. The rules read one as `errcheck.check-blank`.
+#[derive(Default, Deserialize, Serialize)]
+#[serde(default)]
+pub(super) struct LinterSettings {
+    #[serde(deserialize_with = "or_default")]
+    errcheck: Errcheck,
+    #[serde(deserialize_with = "or_default")]
+    pub govet: Govet,
+    #[serde(deserialize_with = "or_default")]
+    ineffassign: Ineffassign,
+    #[serde(deserialize_with = "or_default")]
+    pub staticcheck: Staticcheck,
+    #[serde(deserialize_with = "or_default")]
+    unused: Unused,
+    /// The project's own linters, by name.
+    #[serde(deserialize_with = "or_default", skip_serializing)]
+    pub custom: BTreeMap<String, IgnoredAny>,
+}
+
+#[derive(Default, Deserialize, Serialize)]
+#[serde(default, rename_all = "kebab-case")]
+struct Errcheck {
+    check_blank: Option<Flag>,
+    check_type_assertions: Option<Flag>,
+    disable_default_exclusions: Option<Flag>,
+    exclude_functions: Option<List>,
+    verbose: Option<Flag>,
+}
+
+#[derive(Default, Deserialize, Serialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub(super) struct Govet {
+    pub enable: List,
+    pub disable: List,
+    pub enable_all: Flag,
+    pub disable_all: Flag,
+    /// By analyzer.
+    #[serde(deserialize_with = "or_default")]
+    pub settings: BTreeMap<String, Option<BTreeMap<String, List>>>,
+}
+
+#[derive(Default, Deserialize, Serialize)]
+#[serde(default, rename_all = "kebab-case")]
+struct Ineffassign {
+    check_escaping_errors: Option<Flag>,
+}
+
+#[derive(Default, Deserialize, Serialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub(super) struct Staticcheck {
+    pub checks: Option<List>,
+    dot_import_whitelist: Option<List>,
+    http_status_code_whitelist: Option<List>,
+    initialisms: Option<List>,
+}
+
+#[derive(Default, Deserialize, Serialize)]
+#[serde(default, rename_all = "kebab-case")]
+struct Unused {
+    exported_fields_are_used: Option<Flag>,
+    field_writes_are_uses: Option<Flag>,
+    generated_is_used: Option<Flag>,
+    local_variables_are_used: Option<Flag>,
+    parameters_are_used: Option<Flag>,
+    post_statements_are_reads: Option<Flag>,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -73,13 +140,13 @@ pub(super) enum Group {
 pub(super) struct Exclusions {
     #[serde(deserialize_with = "or_default")]
     pub generated: Generated,
-    #[serde(deserialize_with = "or_default")]
+    #[serde(deserialize_with = "one_or_many")]
     pub presets: Vec<Preset>,
-    #[serde(deserialize_with = "or_default")]
-    pub rules: Vec<Exclusion>,
-    #[serde(deserialize_with = "or_default")]
+    #[serde(deserialize_with = "one_or_many")]
+    pub rules: Vec<Checked>,
+    #[serde(deserialize_with = "one_or_many")]
     pub paths: Vec<Pattern>,
-    #[serde(deserialize_with = "or_default")]
+    #[serde(deserialize_with = "one_or_many")]
     pub paths_except: Vec<Pattern>,
 }
 
@@ -103,42 +170,38 @@ pub(super) struct Exclusion {
     pub source: Option<Pattern>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "kebab-case")]
-pub(super) struct Issues {
-    /// Zero is no limit.
-    pub max_issues_per_linter: usize,
-    pub max_same_issues: usize,
-    pub uniq_by_line: bool,
-    pub new: bool,
-    pub new_from_rev: Option<String>,
-    pub new_from_merge_base: Option<String>,
-    pub new_from_patch: Option<String>,
-    pub whole_files: bool,
-    pub fix: bool,
-}
+/// An [`Exclusion`] that golangci-lint accepts, with no empty patterns.
+#[derive(Deserialize)]
+#[serde(try_from = "Exclusion")]
+pub(super) struct Checked(pub Exclusion);
 
-#[derive(Clone, Default, Deserialize)]
-#[serde(try_from = "Value")]
-pub(super) struct List(pub Vec<String>);
-
-impl TryFrom<Value> for List {
+impl TryFrom<Exclusion> for Checked {
     type Error = &'static str;
 
-    fn try_from(value: Value) -> Result<List, Self::Error> {
-        let item = |value: Value| match value {
-            Value::String(text) => Ok(text),
-            Value::Bool(_) | Value::Number(_) => Ok(value.to_string()),
-            _ => Err("expected a list of names"),
-        };
-        Ok(List(match value {
-            Value::Null => Vec::new(),
-            Value::Array(items) => items.into_iter().map(item).collect::<Result<_, _>>()?,
-            lone => item(lone)?.split(',').map(|part| part.trim().to_owned()).filter(|part| !part.is_empty()).collect(),
-        }))
+    fn try_from(mut rule: Exclusion) -> Result<Checked, Self::Error> {
+        let patterns = [&mut rule.path, &mut rule.path_except, &mut rule.text, &mut rule.source];
+        let [path, except, text, source] = patterns.map(|pattern| {
+            pattern.take_if(|pattern| pattern.is_empty());
+            pattern.is_some()
+        });
+        match [path || except, text, source, !rule.linters.0.is_empty()].iter().filter(|&&is_set| is_set).count() {
+            _ if path && except => Err("an exclusion rule cannot have both path and path-except"),
+            0 | 1 => Err("an exclusion rule needs at least two of linters, path or path-except, text and source"),
+            _ => Ok(Checked(rule)),
+        }
     }
 }
 
-fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(from: D) -> Result<T, D::Error> {
-    Option::deserialize(from).map(Option::unwrap_or_default)
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub(super) struct Issues {
+    pub max_issues_per_linter: Limit,
+    pub max_same_issues: Limit,
+    pub uniq_by_line: Flag,
+    pub new: Flag,
+    pub new_from_rev: Option<String>,
+    pub new_from_merge_base: Option<String>,
+    pub new_from_patch: Option<String>,
+    pub whole_files: Flag,
+    pub fix: Flag,
 }

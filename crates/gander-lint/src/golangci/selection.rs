@@ -5,19 +5,20 @@ use std::collections::BTreeSet;
 use gander::analysis::{Rule, Settings};
 use serde_json::Value;
 
-use super::Overrides;
-use super::schema::{Contents, Group, List};
-use crate::{Linter, Registered, rules};
+use super::loose::List;
+use super::schema::{Contents, Govet, Group};
+use super::{ConfigFile, Error, Overrides};
+use crate::{Linter, rules, vet_flags};
 
 /// The linters of golangci-lint 2.12 that need no types.
-const FAST: &str = "asciicheck bidichk copyloopvar cyclop decorder depguard dogsled dupl dupword \
+pub(super) const FAST: &str = "asciicheck bidichk copyloopvar cyclop decorder depguard dogsled dupl dupword \
     embeddedstructfieldcheck funcorder funlen gocheckcompilerdirectives gochecknoinits gocognit gocyclo godoclint godot \
     godox goheader gomoddirectives gomodguard gomodguard_v2 goprintffuncname grouper inamedparam ineffassign \
     interfacebloat iotamixing lll maintidx misspell mnd nakedret nestif nlreturn nolintlint nosprintfhostport \
     predeclared promlinter tagalign testableexamples testpackage unqueryvet usestdlibvars whitespace wsl";
 
 /// Its other linters.
-const SLOW: &str = "arangolint asasalint bodyclose canonicalheader clickhouselint containedctx contextcheck \
+pub(super) const SLOW: &str = "arangolint asasalint bodyclose canonicalheader clickhouselint containedctx contextcheck \
     durationcheck err113 errcheck errchkjson errname errorlint exhaustive exhaustruct exptostd fatcontext forbidigo \
     forcetypeassert ginkgolinter gochecknoglobals gochecksumtype goconst gocritic gosec gosmopolitan govet iface \
     importas intrange ireturn loggercheck makezero mirror modernize musttag nilerr nilnesserr nilnil noctx noinlineerr \
@@ -26,18 +27,16 @@ const SLOW: &str = "arangolint asasalint bodyclose canonicalheader clickhouselin
     varnamelen wastedassign wrapcheck wsl_v5 zerologlint";
 
 /// The analyzers of its govet that `go vet` does not run. Only the first is on by default.
-const EXTRA_ANALYZERS: &str = "inline atomicalign deepequalerrors fieldalignment findcall httpmux nilness \
+pub(super) const EXTRA_ANALYZERS: &str = "inline atomicalign deepequalerrors fieldalignment findcall httpmux nilness \
     reflectvaluecompare shadow sortslice unusedwrite";
 
 const DEFAULT_CHECKS: [&str; 7] = ["all", "-ST1000", "-ST1003", "-ST1016", "-ST1020", "-ST1021", "-ST1022"];
 
-/// The settings that the rules read. Those of an analyzer of govet start with its name.
-const KNOWN_SETTINGS: &str = "errcheck.check-blank errcheck.check-type-assertions errcheck.disable-default-exclusions \
-    errcheck.exclude-functions errcheck.verbose ineffassign.check-escaping-errors staticcheck.dot-import-whitelist \
-    staticcheck.http-status-code-whitelist staticcheck.initialisms unused.exported-fields-are-used \
-    unused.field-writes-are-uses unused.generated-is-used unused.local-variables-are-used unused.parameters-are-used \
-    unused.post-statements-are-reads composites.whitelist findcall.name printf.funcs shadow.strict unusedresult.funcs \
-    unusedresult.stringmethods";
+/// The settings of those analyzers, beside the flags of `go vet`.
+const EXTRA_FLAGS: [&str; 2] = ["findcall.name", "shadow.strict"];
+
+/// The sections that gander reads.
+const SECTIONS: [&str; 5] = ["version", "run", "linters", "issues", "formatters"];
 
 #[derive(Default)]
 pub(super) struct Selection {
@@ -49,63 +48,76 @@ pub(super) struct Selection {
 }
 
 impl Selection {
-    pub fn new(contents: &Contents, overrides: &Overrides) -> Selection {
+    pub fn new(file: &ConfigFile, overrides: &Overrides) -> Result<Selection, Error> {
         let mut selection = Selection::default();
         selection.settings.insert("golangci".into(), vec!["true".into()]);
-        for name in enabled_linters(contents, overrides) {
+        for name in enabled_linters(&file.contents, overrides)? {
             match Linter::from_name(&name) {
-                Some(linter) => selection.add(linter, contents.linters.settings.get(&name).unwrap_or(&Value::Null)),
+                Some(linter) => selection.add(linter, file),
                 None => selection.lacking_linters.push(name),
             }
         }
-        let Contents { run, issues, .. } = contents;
+        let Contents { run, issues, formatters, .. } = &file.contents;
         let others = [
             ("run.go", !run.go.is_null()),
-            ("run.issues-exit-code", run.issues_exit_code.is_some_and(|code| code != 1)),
+            ("run.issues-exit-code", !run.issues_exit_code.is_null() && run.issues_exit_code != 1),
             ("issues.new-from-patch", issues.new_from_patch.as_ref().is_some_and(|path| !path.is_empty())),
-            ("issues.fix", issues.fix),
-            ("severity", !contents.severity.is_null()),
+            ("issues.fix", issues.fix.0),
         ];
-        selection
-            .lacking_settings
-            .extend(others.iter().filter(|(_, is_set)| *is_set).map(|(name, _)| name.to_string()));
+        let others = others.into_iter().filter(|&(_, is_set)| is_set).map(|(name, _)| name);
+        // golangci-lint also reads `Linters:` and `linters.enable:`. Any other key may just hold an anchor.
+        let is_section = |key: &str| {
+            let name = key.split('.').next().unwrap_or(key).to_lowercase();
+            SECTIONS.contains(&name.as_str()) || matches!(name.as_str(), "output" | "severity")
+        };
+        let sections = entries(&file.whole).filter(|(key, _)| is_section(key) && !SECTIONS.contains(key));
+        selection.lacking_settings.extend(others.chain(sections.map(|(name, _)| name)).map(String::from));
         if overrides.enable_only.is_empty() {
-            selection.formatters = list(&contents.formatters["enable"]);
+            selection.formatters = list(&formatters["enable"]);
         }
-        selection
+        Ok(selection)
     }
 
-    fn add(&mut self, linter: Linter, settings: &Value) {
-        let own = rules().iter().filter(|it| it.linter() == linter);
+    fn add(&mut self, linter: Linter, file: &ConfigFile) {
+        let settings = &file.contents.linters.settings;
+        let own = rules().iter().filter(|it| it.linter() == linter).map(|it| it.rule);
         match linter {
             Linter::Govet => {
-                let mut names = enabled_analyzers(settings);
-                self.rules.extend(own.map(|it| it.rule).filter(|rule| names.remove(rule.name())));
+                let mut names = enabled_analyzers(&settings.govet);
+                self.rules.extend(own.filter(|rule| names.remove(rule.name())));
                 self.lacking_settings.extend(names.iter().map(|name| format!("govet's {name}")));
-                entries(&settings["settings"]).for_each(|(analyzer, settings)| self.set(analyzer, settings, &[]));
-                self.set("govet", settings, &["enable", "disable", "enable-all", "disable-all", "settings"]);
+                self.set_flags(&settings.govet);
             }
             Linter::Staticcheck => {
-                let checks = Some(list(&settings["checks"])).filter(|checks| !checks.is_empty());
-                let checks = checks.unwrap_or_else(|| DEFAULT_CHECKS.map(String::from).into());
-                self.rules.extend(own.map(|it| it.rule).filter(|rule| is_check_enabled(rule.name(), &checks)));
-                self.set(linter.name(), settings, &["checks"]);
+                let checks = settings.staticcheck.checks.clone();
+                let List(checks) = checks.unwrap_or_else(|| List(DEFAULT_CHECKS.map(String::from).into()));
+                self.rules.extend(own.filter(|rule| is_check_enabled(rule.name(), &checks)));
             }
-            _ => {
-                self.rules.extend(own.map(|it| it.rule));
-                self.set(linter.name(), settings, &[]);
+            _ => self.rules.extend(own),
+        }
+
+        let known = &serde_json::to_value(settings).expect("settings are plain data")[linter.name()];
+        for (key, _) in entries(&file.whole["linters"]["settings"][linter.name()]) {
+            let name = format!("{}.{key}", linter.name());
+            match known.get(key) {
+                None => self.lacking_settings.push(name),
+                // These only choose rules.
+                Some(_) if linter == Linter::Govet || key == "checks" => {}
+                Some(Value::Null) => {}
+                Some(value) => _ = self.settings.insert(name, list(value)),
             }
         }
     }
 
-    /// Hands the rules the settings of one linter or analyzer, but for those that have been `used` up.
-    fn set(&mut self, owner: &str, settings: &Value, used: &[&str]) {
-        for (key, value) in entries(settings).filter(|(key, value)| !used.contains(&key.as_str()) && !value.is_null()) {
-            match format!("{owner}.{key}") {
-                name if KNOWN_SETTINGS.split(' ').any(|known| known == name) => {
-                    _ = self.settings.insert(name, list(value))
+    fn set_flags(&mut self, govet: &Govet) {
+        for (analyzer, flags) in &govet.settings {
+            for (flag, List(value)) in flags.iter().flatten() {
+                let name = format!("{analyzer}.{flag}");
+                if vet_flags::flag(&name).is_some() || EXTRA_FLAGS.contains(&name.as_str()) {
+                    self.settings.insert(name, value.clone());
+                } else {
+                    self.lacking_settings.push(name);
                 }
-                name => self.lacking_settings.push(name),
             }
         }
     }
@@ -129,36 +141,48 @@ impl Selection {
     }
 }
 
-fn enabled_linters(contents: &Contents, overrides: &Overrides) -> BTreeSet<String> {
-    let lower = |names: &[String]| Vec::from_iter(names.iter().map(|name| name.to_lowercase()));
-    if !overrides.enable_only.is_empty() {
-        return lower(&overrides.enable_only).into_iter().collect();
+fn enabled_linters(contents: &Contents, overrides: &Overrides) -> Result<BTreeSet<String>, Error> {
+    let (linters, Overrides { enable, disable, enable_only, .. }) = (&contents.linters, overrides);
+    let custom = || linters.settings.custom.keys().map(String::as_str);
+    let all = || FAST.split(' ').chain(SLOW.split(' ')).chain(custom());
+    // A file may be meant for a later golangci-lint, but on the command line a strange name is a slip.
+    let is_known = |name: &String| all().any(|known| known == name) || linters.enable.0.contains(name);
+    if let Some(name) = enable.iter().chain(disable).chain(enable_only).find(|name| !is_known(name)) {
+        return Err(Error(format!(
+            "there is no linter {name:?}; gander has {}",
+            Linter::ALL.map(Linter::name).join(", ")
+        )));
     }
-    let linters = &contents.linters;
-    let custom = || linters.settings.get("custom").into_iter().flat_map(entries).map(|(name, _)| name.as_str());
+    if !enable_only.is_empty() {
+        return Ok(enable_only.iter().cloned().collect());
+    }
     let base: Vec<&str> = match linters.default {
         Group::Standard => Linter::ALL.map(Linter::name).into_iter().chain(custom()).collect(),
-        Group::All => FAST.split(' ').chain(SLOW.split(' ')).chain(custom()).collect(),
+        Group::All => all().collect(),
         Group::Fast => FAST.split(' ').collect(),
         Group::None => Vec::new(),
     };
     let mut enabled: BTreeSet<String> = base.into_iter().map(String::from).collect();
-    for (enable, disable) in [(&linters.enable.0, &linters.disable.0), (&overrides.enable, &overrides.disable)] {
-        enabled.extend(lower(enable));
-        lower(disable).iter().for_each(|name| _ = enabled.remove(name));
+    for (enable, disable) in [(&linters.enable.0, &linters.disable.0), (enable, disable)] {
+        enabled.extend(enable.iter().cloned());
+        enabled.retain(|name| !disable.contains(name));
     }
-    enabled
+    if enabled.is_empty() && list(&contents.formatters["enable"]).is_empty() {
+        return Err(Error("no linters are enabled".into()));
+    }
+    Ok(enabled)
 }
 
-fn enabled_analyzers(settings: &Value) -> BTreeSet<String> {
-    let of_vet = rules().iter().copied().filter(|it| it.is_in_go_vet()).map(|it: Registered| it.rule.name());
-    let (enable, disable) = (list(&settings["enable"]), list(&settings["disable"]));
-    let base: Vec<&str> = match (settings["enable-all"] == true, settings["disable-all"] == true) {
+fn enabled_analyzers(govet: &Govet) -> BTreeSet<&str> {
+    let of_vet = rules().iter().filter(|it| it.is_in_go_vet()).map(|it| it.rule.name());
+    let mut enabled: BTreeSet<&str> = match (govet.enable_all.0, govet.disable_all.0) {
         (true, _) => of_vet.chain(EXTRA_ANALYZERS.split(' ')).collect(),
-        (_, true) => Vec::new(),
+        (_, true) => BTreeSet::new(),
         _ => of_vet.chain(EXTRA_ANALYZERS.split(' ').take(1)).collect(),
     };
-    base.into_iter().map(String::from).filter(|name| !disable.contains(name)).chain(enable).collect()
+    enabled.retain(|name| !govet.disable.0.iter().any(|disabled| disabled == name));
+    enabled.extend(govet.enable.0.iter().map(String::as_str));
+    enabled
 }
 
 /// The last entry that names the check decides. `S*` is the S checks and not the SA ones, but `S1*` is any prefix.
@@ -172,8 +196,8 @@ fn is_check_enabled(check: &str, entries: &[String]) -> bool {
     entries.iter().rfind(|entry| names_it(entry.trim_start_matches('-'))).is_some_and(|entry| !entry.starts_with('-'))
 }
 
-fn entries(section: &Value) -> impl Iterator<Item = (&String, &Value)> {
-    section.as_object().into_iter().flatten()
+fn entries(section: &Value) -> impl Iterator<Item = (&str, &Value)> {
+    section.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), value))
 }
 
 fn list(value: &Value) -> Vec<String> {

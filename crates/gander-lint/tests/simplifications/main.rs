@@ -39,7 +39,7 @@ fn settings_replace_the_default_lists() {
         marked_with(&Analysis::new([rule(name)], Settings::from([(format!("staticcheck.{setting}"), list)])), source);
     };
     with("ST1003", "initialisms", &["GRPC"], "var userId int\nvar myGrpc int // want `myGRPC`");
-    with("ST1003", "initialisms", &["inherit", "GRPC"], "var grpcId int // want `grpcID`");
+    with("ST1003", "initialisms", &[], "var userId int");
     with("ST1001", "dot-import-whitelist", &["fmt"], "import . \"fmt\"\nvar _ = Sprint()");
     let statuses = "import \"net/http\"\nvar _ = http.StatusText(403)\nvar _ = http.StatusText(404) // want `NotFound`";
     with("ST1013", "http-status-code-whitelist", &["403"], statuses);

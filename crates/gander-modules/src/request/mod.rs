@@ -18,7 +18,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 pub use home::{Home, home};
-pub use tree::go_files;
+pub use tree::{go_files, module_dirs};
 
 use crate::environment::Build;
 use crate::graph::patterns::Patterns;

@@ -123,6 +123,9 @@ impl Planner<'_> {
         let skipped: Arc<FxHashSet<_>> = Arc::new(tree.ignored.iter().cloned().collect());
         let nested = tree.modules().filter(|&module| module != here.dir).map(|module| (module, module));
         for (module, dir) in self.own_module.map(|module| (module, &*here.dir)).into_iter().chain(nested) {
+            if self.config.modules.as_ref().is_some_and(|wanted| !wanted.iter().any(|it| it == module)) {
+                continue;
+            }
             let place = self.place_of(module)?;
             let pattern = format!("{}/...", spell(&place.dir, dir));
             let patterns = self.patterns(Group::at(place));

@@ -48,6 +48,15 @@ pub fn go_files(config: &Config, dir: &Path) -> Result<Vec<PathBuf>, Error> {
     Ok(files.map(|source| source.path.to_path_buf()).collect())
 }
 
+/// The absolute directories of the modules that a run without patterns takes: the one around [`Config::dir`], and
+/// those below it.
+pub fn module_dirs(config: &Config) -> Result<Vec<PathBuf>, Error> {
+    let here = Surroundings::new(config)?;
+    let tree = Tree::without_ignored(&here.files, &here.dir);
+    let nested = tree.modules().filter(|&module| module != here.dir);
+    Ok(enclosing_module(&here.files, &here.dir).into_iter().chain(nested).map(Path::to_path_buf).collect())
+}
+
 #[derive(Default)]
 pub(super) struct Tree {
     /// Each comes before those in it, with the rules for its entries.

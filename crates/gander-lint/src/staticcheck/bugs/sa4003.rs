@@ -52,7 +52,7 @@ fn extreme_comparison<'p>(cx: &Cx<'p>, node: Node<'p>) -> Option<()> {
         (is(high, &min) && (is_strict || is_signed), format!("no value of type {ty} is less than {}", min.1)),
         (is(low, &min) && !is_strict, format!("every value of type {ty} is >= {}", min.1)),
     ];
-    for (_, claim) in claims.into_iter().filter(|(holds, _)| *holds && !is_generated(cx)) {
+    for (_, claim) in claims.into_iter().filter(|(holds, _)| *holds && !is_generated(cx, node)) {
         cx.report(node, claim);
     }
     Some(())

@@ -23,7 +23,7 @@ rule! {
 fn self_assignment<'p>(cx: &Cx<'p>, node: Node<'p>) -> Option<()> {
     let NodeKind::Assign { left, right } = node.kind() else { return None };
     for (target, _) in left.iter().zip(right).filter(|&(target, value)| reads_alike(target, value)) {
-        if !may_have_side_effects_with(target, |function| is_pure(cx, function)) && !is_generated(cx) {
+        if !may_have_side_effects_with(target, |function| is_pure(cx, function)) && !is_generated(cx, target) {
             cx.report(node, format!("self-assignment of {0} to {0}", render(target)));
         }
     }

@@ -2,7 +2,7 @@ use gander::File;
 use gander::analysis::Cx;
 use rustc_hash::FxHashMap;
 
-use crate::support::{is_generated, package_clause, quote};
+use crate::support::{has_generated_mark, package_clause, quote};
 
 rule! {
     /// Two `// +build` lines of a file say the same.
@@ -32,7 +32,7 @@ fn repeated_constraint<'p>(cx: &Cx<'p>, file: File<'p>) -> Option<()> {
         let spelled = quote(&options.join(" "));
         options.sort_unstable();
         let alike = earlier.entry(options).or_default();
-        for other in alike.iter().filter(|_| !is_generated(cx)) {
+        for other in alike.iter().filter(|_| !has_generated_mark(file)) {
             cx.report(clause, format!("identical build constraints {other} and {spelled}"));
         }
         if !alike.contains(&spelled) {

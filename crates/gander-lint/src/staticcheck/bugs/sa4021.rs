@@ -18,7 +18,7 @@ rule! {
 }
 
 fn idle_append<'p>(cx: &Cx<'p>, call: Call<'p>) -> Option<()> {
-    if call.args.len() == 1 && !is_generated(cx) {
+    if call.args.len() == 1 && !is_generated(cx, call.node) {
         cx.report(call.node, "x = append(y) is equivalent to x = y");
     }
     Some(())

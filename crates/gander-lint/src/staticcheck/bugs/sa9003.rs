@@ -28,7 +28,7 @@ fn empty_branch<'p>(cx: &Cx<'p>, node: Node<'p>) -> Option<()> {
     let NodeKind::If { then, otherwise, .. } = node.kind() else { return None };
     let is_empty = |block: Node| block.tag() == Kind::Block && block.children().is_empty();
     // An empty first branch is a way to write the opposite condition.
-    ensure(is_empty(otherwise.unwrap_or(then)) && !is_generated(cx) && !is_in_example(node))?;
+    ensure(is_empty(otherwise.unwrap_or(then)) && !is_generated(cx, node) && !is_in_example(node))?;
     for place in otherwise.map(Node::span).into_iter().chain(is_empty(then).then(|| header(node))) {
         cx.report(place, "empty branch");
     }

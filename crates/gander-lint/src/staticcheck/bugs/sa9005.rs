@@ -53,6 +53,6 @@ fn nothing_to_marshal<'p>(cx: &Cx<'p>, call: Call<'p>) -> Option<()> {
     let has_own_way =
         [&format, "Text"].iter().any(|it| ty.method_named(&format!("{action}{it}"), cx.package()).is_some());
     let message = format!("struct type '{}' doesn't have any exported fields, nor custom marshaling", inside(ty));
-    ensure(!has_own_way && !is_generated(cx))?;
+    ensure(!has_own_way && !is_generated(cx, call.node))?;
     flag(cx, argument, message)
 }

@@ -21,9 +21,7 @@ mod st1023;
 
 use gander::analysis::Cx;
 
-/// Whether a word is on the list of one of staticcheck's settings, in which `inherit` stands for the default list.
+/// Whether a word is on the list of one of staticcheck's settings, or on the default list if that is not set.
 fn is_listed(cx: &Cx<'_>, setting: &str, default: &[&str], word: &str) -> bool {
-    let is_default = default.contains(&word);
-    let has_it = |entry: &String| entry == word || (entry == "inherit" && is_default);
-    cx.option(setting).filter(|list| !list.is_empty()).map_or(is_default, |list| list.iter().any(has_it))
+    cx.option(setting).map_or_else(|| default.contains(&word), |list| list.iter().any(|entry| entry == word))
 }

@@ -32,10 +32,10 @@ const INITIALISMS: &[&str] = &[
 fn package_name<'p>(cx: &Cx<'p>, file: File<'p>) -> Option<()> {
     let node = file.package_name()?;
     let name = node.name()?;
-    if name.contains('_') && !name.ends_with("_test") && !is_generated(cx) {
+    if name.contains('_') && !name.ends_with("_test") && !is_generated(cx, node) {
         cx.report(node, "should not use underscores in package names");
     }
-    if name.contains(char::is_uppercase) && !is_generated(cx) {
+    if name.contains(char::is_uppercase) && !is_generated(cx, node) {
         cx.report(node, format!("should not use MixedCaps in package name; {name} should be {}", name.to_lowercase()));
     }
     Some(())
