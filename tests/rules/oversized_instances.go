@@ -3,10 +3,10 @@ package p
 
 var sink any
 
-type Queue[P any] struct{ c chan P }
+type Queue[P any] struct{ c chan P } // ERROR TypeTooLarge "channel element type too large"
 
 var small Queue[int]
-var wide Queue[[1 << 16]byte] // ERROR TypeTooLarge "channel element type too large"
+var wide Queue[[1 << 16]byte]
 
 func inner[P any]() { sink = make(chan P) } // ERROR TypeTooLarge "channel element type too large"
 func outer[P any]() { inner[[4]P]() }

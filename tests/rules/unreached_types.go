@@ -23,3 +23,17 @@ func local() {
 const wrapped = len([...]int{5: 0, 1<<63 - 1: 0})
 
 var _ [6]int = [wrapped]int{}
+
+type Printer[P any] int
+
+func (Printer[P]) M() { println([1]int{}) }
+
+// It has the underlying type of the instance, and none of its methods.
+type Defined Printer[int]
+
+var length = len([1]func(){func() { println([1]int{}) }})
+
+func ranged() {
+	for range [1]chan [1 << 16]byte{} {
+	}
+}

@@ -116,6 +116,8 @@ struct Context<'a> {
     repeating: Option<Ident>,
     /// The variable or type that is being declared, which is blamed for a type that is too large.
     subject: Option<Span>,
+    /// The whole value of the package-level variable that is being declared.
+    initializer: Option<ExprId>,
     in_type_params: bool,
     in_local_type: bool,
     /// Whether this is in the argument of `len` or `cap`.

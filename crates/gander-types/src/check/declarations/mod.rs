@@ -126,9 +126,10 @@ impl Checker<'_> {
         let before = if let Role::Declaration(all) = self.role { Some((all, all.progress())) } else { None };
         let mut vars: SmallVec<[_; 2]> =
             objects.iter().map(|object| Initialized { name: Some(object.name), ty: declared }).collect();
+        self.context.initializer = value.map(|value| self.tree.unparen(value));
         self.initialize_declared(&mut vars, value);
         let types = || vars.iter().map(|var| self.storable(var.ty));
-        if declared.is_none() && before.is_some_and(|(all, since)| all.put_off(first, types(), since)) {
+        if before.is_some_and(|(all, since)| all.put_off(first, types(), since)) {
             self.demands.clear();
         } else if declared.is_none() {
             objects.iter().zip(types()).for_each(|(object, ty)| _ = self.m.write(&object.ty, ty));
@@ -190,6 +191,9 @@ impl Checker<'_> {
             );
             rhs = TypeId::INVALID;
         }
+        if !spec.alias {
+            self.demand_only_underlying(rhs, ty);
+        }
         self.m.write(&named.rhs, rhs);
         if let Some(id) = named.object.filter(|id| !self.members.methods(id.index).is_empty()) {
             self.defer(Deferred::Methods(id));
@@ -211,6 +215,7 @@ impl Checker<'_> {
                 owner: Some(index),
                 iota: None,
                 specific: self.m.is_specific(),
+                is_compiled: true,
                 type_params,
             };
             all.bodies.borrow_mut().push(body);

@@ -38,6 +38,8 @@ pub struct Unfinished {
     /// The unfinished functions that something has used.
     used_functions: FxHashSet<u32>,
     tentative_variables: FxHashMap<u32, TypeId>,
+    /// Variables whose type is written, but whose value has to be checked again: `var V func() = f`.
+    tentative_values: Vec<u32>,
 }
 
 /// How much the job had found at some moment.
@@ -88,6 +90,11 @@ impl<'a> Declarations<'a> {
                     self.resolve(m, index, false);
                 }
             }
+        }
+        let again = std::mem::take(&mut self.unfinished.borrow_mut().tentative_values);
+        for index in again {
+            let (file, syntax) = self.outline.declaration(index);
+            self.read_declaration(m, ObjectId { package: self.package, index }, file, syntax);
         }
     }
 
@@ -164,7 +171,10 @@ impl<'a> Declarations<'a> {
         if unfinished.used_functions.is_empty() || self.progress().errors > since.errors {
             return false;
         }
-        unfinished.tentative_variables.extend((first..).zip(types));
+        match self.outline.declaration(first).1 {
+            Declared::Var { ty: Some(_), .. } => unfinished.tentative_values.push(first),
+            _ => unfinished.tentative_variables.extend((first..).zip(types)),
+        }
         self.bodies.borrow_mut().extract_if(since.bodies.., |body| body.owner == Some(first)).for_each(drop);
         self.job.deferred.borrow_mut().extract_if(since.deferred.., |check| check.owner == Some(first)).for_each(drop);
         true

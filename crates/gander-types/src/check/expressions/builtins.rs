@@ -10,7 +10,7 @@ use super::Operands;
 use super::call::Call;
 use crate::Code;
 use crate::check::statements::assignment::Purpose;
-use crate::check::{Checked, Checker, Operand};
+use crate::check::{Checked, Checker, Operand, Role};
 use crate::message::Message;
 use crate::model::{Basic, Builtin, Class, Place, Signature, Type, TypeId, Var};
 use crate::operand::Mode;
@@ -40,11 +40,11 @@ impl Checker<'_> {
         let outer_effect = matches!(builtin, Len | Cap).then(|| std::mem::take(&mut self.context.has_effect));
         let was_in_length = self.context.in_length;
         self.context.in_length |= outer_effect.is_some();
+        let queued = if let Role::Declaration(all) = self.role { all.bodies.borrow().len() } else { 0 };
         let result = self.builtin_call(call, builtin);
         self.context.in_length = was_in_length;
         if result.is_ok_and(|x| x.is_constant()) {
-            // The argument of a constant call is not compiled.
-            self.drop_demands(self.tree[call.expr].span);
+            self.drop_demands_of_constant(call.expr, queued);
         }
         self.context.has_effect =
             outer_effect.unwrap_or(self.context.has_effect) || result.is_ok_and(|x| !x.is_constant());
@@ -125,7 +125,7 @@ impl Checker<'_> {
         let elem = self
             .common_element(slice)
             .map_err(|cause| report!(self, slice, InvalidAppend, "invalid append: {}", cause))?;
-        if args.len() > 1 && !elem.is_basic() && self.could_be_incomplete(elem) {
+        if self.could_be_incomplete(elem) {
             self.check_heap_allocation(call.expr, elem);
         }
         if !(call.spread && args.len() == 2 && self.takes_bytes_of(slice, args[1])) {

@@ -96,6 +96,7 @@ impl Checker<'_> {
                 let ty = m.array_of(extent.len, elem);
                 self.record(Operand::new(Mode::Type, ty, written));
                 self.demand_layout_of_written(written, ty);
+                self.demand_static_data(expr, ty);
                 return Ok(Operand::value(ty, expr));
             }
             (Some((written, _)), _) => [self.ty(written); 2].into(),
@@ -121,9 +122,7 @@ impl Checker<'_> {
             },
             Some((_, &Type::Array { len, elem })) => {
                 self.indexed_elements(elements, elem, Some(len));
-                if written.is_some() && self.context.function.is_none() {
-                    self.demand_static_data(expr, ty);
-                }
+                self.demand_static_data(expr, ty);
             }
             Some((_, &Type::Slice(elem))) => {
                 let extent = self.indexed_elements(elements, elem, None);

@@ -334,6 +334,7 @@ impl Checker<'_> {
             owner: self.owner,
             iota: self.context.iota,
             specific: self.m.is_specific(),
+            is_compiled: true,
             type_params: type_params.copied().collect(),
         }
     }

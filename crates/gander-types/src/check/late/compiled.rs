@@ -146,15 +146,11 @@ impl<'a> Compilation<'a> {
                     );
                 }
             }
-            // A literal that is only a part of the value may be built when the program starts.
-            Need::StaticData(literal, ty) => {
-                let is_whole =
-                    matches!(syntax, Declared::Var { value: Some(value), .. } if tree.unparen(value) == literal);
-                let is_variable_itself = m.identical(
-                    m.under(ty),
-                    m.under(m.object_type(ObjectId { package: self.package.id, index: owner })),
-                );
-                if is_whole && !is_variable_itself {
+            Need::StaticData(ty) => {
+                // The variable itself has a check of its own.
+                if !m
+                    .identical(m.under(ty), m.under(m.object_type(ObjectId { package: self.package.id, index: owner })))
+                {
                     self.check_symbol(owner, ty);
                 }
             }
@@ -176,7 +172,9 @@ impl<'a> Compilation<'a> {
         while let Some((ty, mut at)) = pending.pop() {
             let shape = m.get(ty);
             // A package-level type is laid out where it is declared.
-            if ty.is_basic() || m.named(ty).is_some_and(|named| named.object.is_some() && named.origin.is_none()) {
+            if ty.is_basic()
+                || ty != root && m.named(ty).is_some_and(|named| named.object.is_some() && named.origin.is_none())
+            {
                 continue;
             }
             if !(if m.is_open(ty) { &mut open } else { &mut self.laid_out }).insert(ty) {
@@ -188,10 +186,13 @@ impl<'a> Compilation<'a> {
                     if named.origin.is_some() {
                         self.instances_left -= 1;
                         self.instantiate(named.params[0], named.args.clone());
-                    } else if !m.is_alias(ty) && named.place.known().is_some() {
-                        at = (named.place.file, Span::at(named.place.offset));
                     }
-                    pending.extend(m.right_side(named).map(|rhs| (m.substitute(rhs, with), at)));
+                    let declared = named.origin.and_then(|origin| m.named(origin)).unwrap_or(named);
+                    if !m.is_alias(ty) && declared.package == self.package.id {
+                        at = (declared.place.file, Span::at(declared.place.offset));
+                    }
+                    let inner = if m.is_alias(ty) { m.unalias(ty) } else { m.under(ty) };
+                    pending.push((m.substitute(inner, with), at));
                 }
                 _ => {}
             }

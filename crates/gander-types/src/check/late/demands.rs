@@ -7,11 +7,12 @@
 
 use gander_constant::Value;
 use gander_syntax::Span;
-use gander_syntax::ast::{BinaryOp, ExprId, Stmt, StmtId};
+use gander_syntax::ast::{self, BinaryOp, ExprId, Stmt, StmtId};
 
 use super::Stage;
-use crate::check::Checker;
 use crate::check::expressions::composite::Extent;
+use crate::check::package::job::Body;
+use crate::check::{Checker, Role};
 use crate::message::Message;
 use crate::model::{Class, Type, TypeId};
 use crate::operand::Operand;
@@ -35,8 +36,8 @@ pub enum Need {
     Instance(TypeId, Box<[TypeId]>),
     /// A value of the type is given to `print` or `println`.
     Printing(TypeId),
-    /// The literal `expr`, which has the type, is in the value of a package-level variable.
-    StaticData(ExprId, TypeId),
+    /// The value of a package-level variable is a literal that takes this much room in the object file.
+    StaticData(TypeId),
     /// It cannot be compiled, for this reason.
     Impossible(Stage, Box<Diagnostic>),
 }
@@ -92,19 +93,30 @@ impl Checker<'_> {
     /// `[]T{1 << 50: x}` needs an array of that length.
     #[inline]
     pub fn demand_backing_array(&mut self, literal: ExprId, elem: TypeId, extent: Extent) {
+        if extent.len >= SURELY_SMALL {
+            self.demand(literal, Some(self.anchor(literal)), Need::Layout(self.m.array_of(extent.len, elem)));
+        }
         if extent.len >= SURELY_SMALL || extent.wraps {
-            let array = self.m.array_of(if extent.wraps { i64::MAX } else { extent.len }, elem);
-            self.demand(literal, Some(self.anchor(literal)), Need::Layout(array));
-            if self.context.function.is_none() {
-                self.demand_static_data(literal, array);
-            }
+            self.demand_static_data(literal, self.m.array_of(if extent.wraps { i64::MAX } else { extent.len }, elem));
         }
     }
 
-    /// For a literal outside all functions that needs room for a `ty`.
+    /// For a literal that needs room for a `ty`. If it is only a part of a variable's value, the compiler may or may not
+    /// leave it to be built when the program starts.
+    #[inline]
     pub fn demand_static_data(&mut self, literal: ExprId, ty: TypeId) {
-        if matches!(self.m.shape(ty), Type::Array { .. }) {
-            self.demand(literal, self.context.subject, Need::StaticData(literal, ty));
+        if self.context.initializer == Some(literal) {
+            self.demand(literal, None, Need::StaticData(ty));
+        }
+    }
+
+    /// In `type T List[int]`, where `defined` is `T`, only the underlying type is wanted, and not the methods of `List`.
+    pub fn demand_only_underlying(&mut self, rhs: TypeId, defined: TypeId) {
+        if let Some(Demand { need: Need::Layout(ty), .. }) = self.demands.last_mut()
+            && *ty == rhs
+            && self.reporter.m.named(rhs).is_some()
+        {
+            *ty = defined;
         }
     }
 
@@ -151,6 +163,24 @@ impl Checker<'_> {
     #[inline]
     pub fn drop_demands(&mut self, code: Span) {
         while self.demands.pop_if(|demand| code.range().contains(&(demand.offset as usize))).is_some() {}
+    }
+
+    /// Like [`drop_demands`](Self::drop_demands), for a call of a built-in function that is constant. The function
+    /// literals in it may still be waiting for their check, from position `first_body` of the queue on.
+    pub fn drop_demands_of_constant(&mut self, call: ExprId, first_body: usize) {
+        self.drop_demands(self.tree[call].span);
+        if let Role::Declaration(all) = self.role {
+            let is_inside = |body: &&mut Body| {
+                body.file == self.file.index
+                    && matches!(body.syntax, ast::Body::Parsed(block) if self.tree[call].span.range().contains(&(self.tree[block].span.start as usize)))
+            };
+            all.bodies
+                .borrow_mut()
+                .iter_mut()
+                .skip(first_body)
+                .filter(is_inside)
+                .for_each(|body| body.is_compiled = false);
+        }
     }
 
     /// Hands in the demands of a declaration or a body of `owner`.

@@ -40,7 +40,12 @@ impl Checker<'_> {
 
     /// For a call of `new`, `make` or `append`.
     pub fn check_heap_allocation(&mut self, expr: ExprId, ty: TypeId) {
-        if self.is_incomplete(ty) {
+        // `var _ = new(T)` has no effect, and is dropped.
+        let is_dropped = |cx: &Self| {
+            cx.context.initializer.is_some()
+                && cx.owner.is_some_and(|owner| cx.members.objects[owner as usize].name.is_blank())
+        };
+        if self.is_incomplete(ty) && !is_dropped(self) {
             let message = message!("{} can't be allocated in Go; it is incomplete (or unallocatable)", ty);
             self.fail_if_compiled(Stage::Lowering, self.anchor(expr), Code::NotInHeap, message);
         }

@@ -38,6 +38,8 @@ pub struct Body {
     pub iota: Option<i32>,
     /// Whether its signature could be different on another platform.
     pub specific: bool,
+    /// False for a function literal in a constant, such as `len([1]func(){func() {}})`.
+    pub is_compiled: bool,
     /// Type parameters that are in scope, but not in the scope from which it will be checked.
     pub type_params: Box<[Local]>,
 }

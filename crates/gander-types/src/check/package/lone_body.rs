@@ -52,7 +52,16 @@ pub fn check_lone_body(world: &World, function: ObjectId, outline: Arc<ParsedFil
     let job = Job::new(Recorder::for_bodies(0, facts, &bodies), Path::default());
     let (signature, owner) = (m.object_type(function), Some(function.index));
     let type_params = type_params(m, signature);
-    let body = Body { file: 0, syntax: func.body, signature, owner, iota: None, specific: false, type_params };
+    let body = Body {
+        file: 0,
+        syntax: func.body,
+        signature,
+        owner,
+        iota: None,
+        specific: false,
+        is_compiled: true,
+        type_params,
+    };
     let mut checker = Checker::new(m, function.package, &file, Role::Body(&job));
     if in_bodies {
         checker.reporter.tree = &bodies.tree;

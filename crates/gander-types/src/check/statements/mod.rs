@@ -26,7 +26,7 @@ impl Checker<'_> {
     pub fn outermost_body(&mut self, body: &Body, block: StmtId) {
         (self.owner, self.context.iota) = (body.owner, body.iota);
         self.function_body(body.signature, block, &body.type_params);
-        if let Some(owner) = body.owner {
+        if let Some(owner) = body.owner.filter(|_| body.is_compiled) {
             self.submit_demands(owner);
         }
         self.record_leftover_untyped();

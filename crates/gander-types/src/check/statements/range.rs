@@ -20,6 +20,11 @@ impl Checker<'_> {
         self.context.has_effect = false;
         let x = self.single(subject).ok();
         let yielded = x.map_or_else(Yielded::new, |x| self.iteration_types(x, left));
+        // Where the length of an array is all that is needed, the array is not evaluated.
+        let is_array = |x: Operand| matches!(self.m.shape_through_array_pointer(x.ty), Type::Array { .. });
+        if !self.demands.is_empty() && left.len() < 2 && !self.context.has_effect && x.is_some_and(is_array) {
+            self.drop_demands(self.tree[subject].span);
+        }
         // An untyped count takes the type of its variable, so it is assigned itself.
         let count = x.filter(|x| self.m.is(x.ty, Class::INTEGER));
         let value = |index: usize, variable: ExprId| {
