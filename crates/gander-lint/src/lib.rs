@@ -11,6 +11,7 @@ mod registry;
 mod errcheck;
 pub mod golangci;
 mod ineffassign;
+mod marshaling;
 mod never_returns;
 mod parsers;
 mod purity;

@@ -4,7 +4,7 @@ use gander::analysis::{Cx, Summary};
 use gander::{Call, Category, Kind, Node, NodeKind, Object, ObjectKind, Package, Type, TypeKind, UnaryOp};
 
 use crate::ssa::{Locals, Role, converted_by};
-use crate::support::{core_type, is_nil, static_callee};
+use crate::support::{can_be_nil, core_type, is_nil, static_callee};
 
 /// Functions of the standard library that count as pure, whatever their code does.
 const KNOWN: &[(&str, &str)] = &[
@@ -77,13 +77,18 @@ impl Summary for Pure {
 }
 
 /// A function without parameters that only returns constants most likely does more on another platform.
-pub fn is_stub(function: Object, body: Node) -> bool {
-    let is_fixed = |value: Node| {
-        let is_boxed = function.ty().results().any(|result| result.ty().is_interface());
-        is_nil(value) || (value.value().is_some() && !is_boxed)
+fn is_stub(function: Object, body: Node) -> bool {
+    let results = || function.ty().results().map(Object::ty);
+    let returns_constants = |statement: Node| match statement.kind() {
+        NodeKind::Return(values) if values.is_empty() => {
+            results().all(|ty| ty.basic().is_some() || (can_be_nil(ty) && core_type(ty).is_some()) || ty.is_interface())
+        }
+        NodeKind::Return(values) => values
+            .iter()
+            .zip(results())
+            .all(|(value, ty)| is_nil(value) || (value.value().is_some() && !ty.is_interface())),
+        _ => false,
     };
-    let returns_constants =
-        |statement: Node| matches!(statement.kind(), NodeKind::Return(values) if values.iter().all(is_fixed));
     function.receiver().is_none() && function.ty().params().len() == 0 && body.children().iter().all(returns_constants)
 }
 

@@ -47,9 +47,7 @@ fn ineffectual_assignments<'p>(cx: &Cx<'p>, file: File<'p>) -> Option<()> {
         // Once a variable may escape, only a write that the very next mention overwrites is known to be lost.
         let is_exposed =
             |write: usize| escape.is_none_or(|it| write + 1 < it && is_assignment(variable.mentions[write + 1]));
-        writes.retain(|&write| {
-            variable.mentions[write].role == Role::Write && is_assignment(variable.mentions[write]) && is_exposed(write)
-        });
+        writes.retain(|&write| is_assignment(variable.mentions[write]) && is_exposed(write));
         if writes.is_empty() {
             continue;
         }
@@ -112,7 +110,7 @@ impl<'a, 'p> Body<'a, 'p> {
         self.panics.get_or_init(|| {
             let Some(defer) = self.function.first_defer else { return Vec::new() };
             let nodes = self.function.nodes().filter(|&node| may_panic(node));
-            nodes.map(|node| node.span().start).filter(|&at| at > defer).collect()
+            nodes.map(|node| node.span().start).filter(|&at| at >= defer).collect()
         })
     }
 
@@ -154,8 +152,10 @@ fn looks_like_zero(value: Node) -> bool {
     };
     let converted = value.as_call().filter(|call| could_be_type(call.callee)).and_then(|call| call.args.only());
     let value = converted.unwrap_or(value);
-    matches!(value.tag(), Kind::Literal | Kind::Name)
-        && matches!(&*value.text(), "0" | "0.0" | "0." | ".0" | "\"\"" | "false" | "nil")
+    match value.tag() {
+        Kind::Literal => matches!(&*value.text(), "0" | "0.0" | "0." | ".0" | "\"\""),
+        _ => value.referent().is_some_and(|it| it.is("false") || it.is("nil")),
+    }
 }
 
 /// `&x`, `&x[i]`, `x[:]` and `x.f`, any of which takes the address of a variable of some type.

@@ -8,6 +8,7 @@ use std::cell::{Cell, OnceCell};
 use gander::analysis::Cx;
 use gander::flow::{End, Graph};
 use gander::{BinaryOp, Kind, Node, NodeKind, UnaryOp};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::dominators::{Block, Budget, Dominators, Edges};
@@ -20,6 +21,10 @@ pub struct Blocks<'p> {
     successors: Edges,
     predecessors: Edges,
     tests: Vec<Option<Test<'p>>>,
+    /// The conditions after which control goes to the same place either way.
+    idle: FxHashSet<Node<'p>>,
+    /// Whether a block does more than jump.
+    is_busy: Vec<bool>,
     /// From each offset on, the block that the text belongs to.
     stretches: Vec<(u32, Block)>,
     pub(super) dominators: Dominators,
@@ -98,6 +103,17 @@ impl<'p> Blocks<'p> {
         Some((self.test(branch)?, self.successors(branch)[0] == block))
     }
 
+    /// Whether an expression is a condition that decides nothing: `if ok {}`. It is no [`Test`].
+    pub fn is_idle(&self, condition: Node<'p>) -> bool {
+        self.idle.contains(&condition)
+    }
+
+    /// Whether a block leads to one that other paths reach too before anything is done.
+    pub fn merges_at_once(&self, block: Block) -> bool {
+        let jump = |&from: &Block| self.successors(from).first().copied().filter(|_| !self.is_busy[from]);
+        std::iter::successors(Some(block), jump).take(32).any(|next| self.predecessors(next).len() > 1)
+    }
+
     pub fn is_reachable(&self, block: Block) -> bool {
         self.dominates(Self::ENTRY, block)
     }
@@ -170,6 +186,8 @@ struct Builder<'p> {
     successors: Edges,
     tests: Vec<Option<Test<'p>>>,
     stretches: Vec<(u32, Block)>,
+    /// Whether a block does more than jump.
+    is_busy: Vec<bool>,
     current: Block,
 }
 
@@ -178,11 +196,18 @@ impl<'p> Builder<'p> {
     fn refine(graph: &Graph<'p>, is_lenient: bool) -> Blocks<'p> {
         let (exit, mut exits) = (graph.blocks().len(), Vec::new());
         let (successors, tests) = (vec![SmallVec::new(); exit + 1], vec![None; exit + 1]);
-        let mut builder = Builder { successors, tests, stretches: vec![(0, Blocks::ENTRY)], current: Blocks::ENTRY };
+        let mut builder = Builder {
+            successors,
+            tests,
+            stretches: vec![(0, Blocks::ENTRY)],
+            is_busy: vec![false; exit + 1],
+            current: Blocks::ENTRY,
+        };
         for block in graph.blocks() {
             builder.current = block.index();
             if let Some(binder) = graph.binder(block) {
                 builder.mark(binder.span().start);
+                builder.is_busy[block.index()] = true;
                 if binder.tag() != Kind::Range {
                     builder.mark(binder.span().end);
                 }
@@ -214,11 +239,31 @@ impl<'p> Builder<'p> {
                 }
             }
         }
-        builder.finish(exit, exits)
+        let idle = if is_lenient { FxHashSet::default() } else { builder.drop_idle_branches() };
+        builder.finish(exit, exits, idle)
     }
 
-    fn finish(self, exit: Block, mut exits: Vec<(Block, Exit<'p>)>) -> Blocks<'p> {
-        let Builder { mut successors, tests, mut stretches, .. } = self;
+    fn drop_idle_branches(&mut self) -> FxHashSet<Node<'p>> {
+        let mut idle = FxHashSet::default();
+        for block in 0..self.tests.len() {
+            let jump = |&from: &Block| match self.successors[from][..] {
+                [to] if !self.is_busy[from] => Some(to),
+                _ => None,
+            };
+            let goal = |side: usize| std::iter::successors(Some(self.successors[block][side]), jump).take(32).last();
+            if let Some(Test::If(condition)) = self.tests[block]
+                && goal(0) == goal(1)
+            {
+                idle.insert(condition);
+                self.tests[block] = None;
+                self.successors[block].truncate(1);
+            }
+        }
+        idle
+    }
+
+    fn finish(self, exit: Block, mut exits: Vec<(Block, Exit<'p>)>, idle: FxHashSet<Node<'p>>) -> Blocks<'p> {
+        let Builder { mut successors, tests, mut stretches, is_busy, .. } = self;
         let count = successors.len();
         stretches.sort_by_key(|&(start, _)| start);
 
@@ -250,6 +295,8 @@ impl<'p> Builder<'p> {
             successors,
             predecessors,
             tests,
+            idle,
+            is_busy,
             stretches,
             dominators,
             budget,
@@ -261,6 +308,7 @@ impl<'p> Builder<'p> {
 
     fn evaluate(&mut self, node: Node<'p>) {
         self.mark(node.span().start);
+        self.is_busy[self.current] |= node.tag() != Kind::Return || !node.children().is_empty();
         let mut walk = node.walk();
         while let Some(inner) = walk.next() {
             if inner.tag() == Kind::FuncLit {
@@ -279,6 +327,7 @@ impl<'p> Builder<'p> {
                 stacker::maybe_grow(256 << 10, 4 << 20, || self.evaluate(right));
                 self.successors[self.current].push(after);
                 self.current = after;
+                self.is_busy[after] = true;
                 self.mark(inner.span().end);
             }
         }
@@ -318,6 +367,7 @@ impl<'p> Builder<'p> {
     fn block(&mut self) -> Block {
         self.successors.push(SmallVec::new());
         self.tests.push(None);
+        self.is_busy.push(false);
         self.tests.len() - 1
     }
 

@@ -1,8 +1,8 @@
 //! What can be told about a variable from its mentions alone, before any graph is built.
 
-use gander::{Kind, Node, NodeKind};
+use gander::{BinaryOp, BranchKind, Kind, Node, NodeKind, UnaryOp};
 
-use super::{Locals, Mention, Role, Source, Variable, VariableId};
+use super::{Locals, Mention, Role, Source, Variable, VariableId, is_named_as_if_it_stops};
 use crate::support::ensure;
 
 /// How many of the mentions after a write are looked at.
@@ -19,7 +19,7 @@ impl<'p> Locals<'p> {
                 // The compiler sees to it that a variable with one write is read.
                 if doubts_all || writes().nth(1).is_some() {
                     let doubtful = writes().filter(|&(index, mention)| {
-                        matches!(mention.role, Role::Write | Role::Parameter)
+                        mention.role == Role::Write
                             && !matches!(mention.source(), Some(Source::Zero))
                             && (doubts_all || !variable.is_plainly_read(index, |_| false))
                     });
@@ -47,14 +47,20 @@ impl<'p> Variable<'p> {
         self.find_plain_read(write, ignored).is_some()
     }
 
+    /// The source of the last write before a read that all paths to it pass, by the layout of the statements, and
+    /// whether no other write lies between them.
+    pub fn dominating_source(&self, read: Node<'p>) -> Option<(Source<'p>, bool)> {
+        let earlier = self.mentions[..self.read_by(read)?].iter().rev().take(8 * HORIZON).filter(|it| it.is_write());
+        let encloses =
+            |write: &Mention| scope_of(write.statement()).is_some_and(|it| it.span().end > read.span().start);
+        let (skipped, write) = earlier.enumerate().find(|(_, write)| encloses(write))?;
+        Some((write.source()?, skipped == 0))
+    }
+
     fn find_plain_read(&self, write: usize, ignored: impl Fn(Mention<'p>) -> bool) -> Option<()> {
         let (mut from, statement) = (self.mentions[write].at, self.mentions[write].statement());
         // Control is within `scope`, and comes to all that follows `from` there.
-        let mut scope = match statement.kind() {
-            NodeKind::Block(_) | NodeKind::Range { .. } => statement,
-            NodeKind::ValueSpec { .. } => statement.parent()?.parent()?,
-            _ => statement.parent()?,
-        };
+        let mut scope = scope_of(statement)?;
         if let NodeKind::For { cond, post: Some(post), .. } = scope.kind()
             && post == statement
         {
@@ -86,6 +92,15 @@ impl<'p> Variable<'p> {
     }
 }
 
+/// The block, clause or statement with a header whose rest runs after the statement of a write.
+fn scope_of(statement: Node<'_>) -> Option<Node<'_>> {
+    match statement.tag() {
+        Kind::Block | Kind::Range => Some(statement),
+        Kind::ValueSpec => statement.parent()?.parent(),
+        _ => statement.parent(),
+    }
+}
+
 /// The statement after which control goes on when it comes to the end of `scope`, if it surely gets there.
 fn statement_finished_by(scope: Node<'_>) -> Option<Node<'_>> {
     let goes_on = |last: Node| match last.kind() {
@@ -114,4 +129,65 @@ fn optional_statement_around<'p>(statement: Node<'p>, scope: Node<'p>) -> Option
     let outer = statement.parent().filter(|it| it.tag() == Kind::Block)?.parent()?;
     let is_optional = matches!(outer.kind(), NodeKind::If { otherwise: None, .. } | NodeKind::Range { .. });
     (is_optional && outer.parent() == Some(scope) && scope.tag() != Kind::If).then_some(outer)
+}
+
+/// Whether a statement keeps control from the code that is written after it, or after the statements that it ends.
+pub(super) fn cuts_off_code(statement: Node) -> bool {
+    let mut last = statement;
+    for _ in 0..HORIZON {
+        let Some(parent) = last.parent() else { return false };
+        let is_final = last.next_sibling().is_none();
+        last = match parent.kind() {
+            NodeKind::Block(_) | NodeKind::CaseClause { .. } | NodeKind::CommClause { .. } if !is_final => {
+                return never_ends(statement);
+            }
+            NodeKind::Block(_)
+            | NodeKind::CaseClause { .. }
+            | NodeKind::CommClause { .. }
+            | NodeKind::Labeled { .. } => parent,
+            NodeKind::If { then, .. } if is_final && then != last && then.children().last().is_some_and(never_ends) => {
+                parent
+            }
+            NodeKind::Switch { .. } | NodeKind::Select(_) if is_final && statement.tag() != Kind::Branch => {
+                let is_default =
+                    |clause: Node| matches!(clause.kind(), NodeKind::CaseClause { values, .. } if values.is_empty());
+                let mut clauses =
+                    parent.children().iter().filter(|it| matches!(it.tag(), Kind::CaseClause | Kind::CommClause));
+                let is_exhaustive = parent.tag() == Kind::Select || parent.children().iter().any(is_default);
+                if !(is_exhaustive && clauses.all(|clause| clause.children().last().is_some_and(never_ends))) {
+                    return false;
+                }
+                parent
+            }
+            _ => return false,
+        };
+    }
+    false
+}
+
+fn never_ends(statement: Node) -> bool {
+    match statement.kind() {
+        NodeKind::Return(_) | NodeKind::Branch { .. } => true,
+        NodeKind::ExprStmt(call) => is_named_as_if_it_stops(call),
+        NodeKind::Select(clauses) => clauses.is_empty(),
+        NodeKind::For { cond: None, body, .. } => !body.walk().take(1000).any(|node| {
+            node.tag() == Kind::Branch && matches!(node.kind(), NodeKind::Branch { kind: BranchKind::Break, .. })
+        }),
+        _ => false,
+    }
+}
+
+/// Whether it is an `if` that tests a variable, and may lead to the same place either way: `if ok {}`.
+pub(super) fn may_decide_nothing(statement: Node) -> bool {
+    let NodeKind::If { mut cond, then, .. } = statement.kind() else { return false };
+    let only_jumps = |it: Node| it.tag() == Kind::Branch || (it.tag() == Kind::Return && it.children().is_empty());
+    let is_redundant =
+        then.children().only().is_some_and(only_jumps) && statement.next_sibling().is_none_or(only_jumps);
+    while let NodeKind::Paren(last)
+    | NodeKind::Unary { op: UnaryOp::Not, operand: last }
+    | NodeKind::Binary { op: BinaryOp::AndAnd | BinaryOp::OrOr, right: last, .. } = cond.kind()
+    {
+        cond = last;
+    }
+    (then.children().is_empty() || is_redundant) && cond.tag() == Kind::Name
 }

@@ -6,7 +6,7 @@ use std::ops::{Index, Range};
 use gander::{File, Kind, Node, NodeKind, Object, ObjectKind, Span, TypeKind, Walk};
 use rustc_hash::FxHashMap;
 
-use super::blocks::is_named_as_if_it_stops;
+use super::glance::{cuts_off_code, may_decide_nothing};
 use super::{Blocks, Mention, Role, Versions, context};
 use crate::support::core_type;
 
@@ -26,10 +26,10 @@ gander::memo!(Locals<'p>);
 pub struct Function<'p> {
     pub body: Node<'p>,
     results: Range<u32>,
-    /// The offset of its first `defer`.
+    /// The offset at which its first `defer` ends.
     pub first_defer: Option<u32>,
     /// Whether a read may count for nothing: it follows a `return` or `t.Skip()`, it lies in a constant such as
-    /// `len(array)`, or it is the condition of an empty `if`.
+    /// `len(array)`, or it is a condition that decides nothing.
     pub has_idle_code: bool,
     pub(super) blocks: OnceCell<Blocks<'p>>,
 }
@@ -154,9 +154,8 @@ impl<'p> Collector<'p> {
                 Kind::Name => _ = self.name(node),
                 Kind::FuncDecl | Kind::FuncLit => self.function(node),
                 Kind::Call if node.value().is_some() => self.constant_until = self.constant_until.max(node.span().end),
-                Kind::Return | Kind::Branch | Kind::ExprStmt | Kind::Defer | Kind::If | Kind::Range => {
-                    self.statement(node);
-                }
+                Kind::Return | Kind::Branch | Kind::ExprStmt | Kind::Defer => self.statement(node),
+                Kind::If | Kind::For | Kind::Range | Kind::Select => self.statement(node),
                 _ => {}
             }
         }
@@ -206,19 +205,15 @@ impl<'p> Collector<'p> {
         let span = node.span();
         let Some(index) = self.close_before(span.start) else { return };
         let function = &mut self.locals.functions[index];
-        let is_followed = || node.next_sibling().is_some();
+        function.has_idle_code = function.has_idle_code || cuts_off_code(node) || may_decide_nothing(node);
         match node.kind() {
             NodeKind::Return(values) => {
-                function.has_idle_code |= is_followed();
                 for (position, result) in (0..).zip(function.results.clone()) {
                     let roles = (!values.is_empty()).then_some(Role::Return(position)).into_iter().chain([Role::Read]);
                     roles.for_each(|role| self.mention(VariableId(result), node, span.end, role));
                 }
             }
-            NodeKind::Branch { .. } => function.has_idle_code |= is_followed(),
-            NodeKind::ExprStmt(call) => function.has_idle_code |= is_followed() && is_named_as_if_it_stops(call),
-            NodeKind::If { then, otherwise: None, .. } => function.has_idle_code |= then.children().is_empty(),
-            NodeKind::Defer(_) => _ = function.first_defer.get_or_insert(span.start),
+            NodeKind::Defer(_) => _ = function.first_defer.get_or_insert(span.end),
             NodeKind::Range { subject, body, .. } => {
                 if subject.ty().and_then(core_type).is_some_and(|ty| matches!(ty.kind(), TypeKind::Func(_))) {
                     self.iterators.push((span.start, body.span()));

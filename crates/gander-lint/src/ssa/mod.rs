@@ -21,6 +21,8 @@ mod escapes;
 mod glance;
 mod locals;
 mod mention;
+#[cfg(test)]
+mod tests;
 mod uses;
 mod values;
 mod versions;

@@ -1,6 +1,6 @@
 //! From a value on to where it is used.
 
-use gander::{Kind, Node, NodeKind, UnaryOp};
+use gander::{Kind, Node};
 use rustc_hash::FxHashSet;
 
 use super::values::REACH;
@@ -31,7 +31,7 @@ impl<'p> Ssa<'_, 'p> {
                 _ if !seen.insert(place) => {}
                 Start::Expr(node) => match self.copy_of(node) {
                     Some(copy) => pending.push(Start::Version(copy)),
-                    None if is_idle(node) => {}
+                    None if self.is_idle(node) => {}
                     None => match judge(node) {
                         Use::Counts => return true,
                         Use::Ignored => {}
@@ -70,17 +70,10 @@ impl<'p> Ssa<'_, 'p> {
         let variable = self.locals.named(name).filter(|variable| !variable.converts(Source::Expr(node)))?;
         self.version_of(variable.id, variable.written_by(name)?)
     }
-}
 
-/// Whether nothing is done with an expression: `if ok {}`, `unsafe.Sizeof(x)`.
-fn is_idle(node: Node) -> bool {
-    let Some((parent, _)) = context(node) else { return false };
-    match parent.kind() {
-        NodeKind::If { then, otherwise: None, .. } => then.children().is_empty(),
-        NodeKind::Unary { op: UnaryOp::Not, .. } => {
-            parent.parent().is_some_and(|it| it.tag() == Kind::If) && is_idle(parent)
-        }
-        NodeKind::Call { .. } => parent.value().is_some(),
-        _ => false,
+    /// Whether nothing is done with an expression: `if ok {}`, `unsafe.Sizeof(x)`.
+    pub fn is_idle(self, node: Node<'p>) -> bool {
+        context(node).is_some_and(|(parent, _)| parent.tag() == Kind::Call && parent.value().is_some())
+            || self.locals.function_around(node).is_some_and(|function| self.blocks(function).is_idle(node))
     }
 }

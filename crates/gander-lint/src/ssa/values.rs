@@ -148,6 +148,7 @@ impl<'a, 'p> Ssa<'a, 'p> {
     pub fn place(self, value: Value<'p>) -> Option<Span> {
         match value {
             Value::Expr(node) => match unary(node, UnaryOp::Address).map(Node::unparen) {
+                Some(field) if field.tag() == Kind::Selector => field.children().last().map(Node::span),
                 Some(operand) => self.locals.named(operand).map_or(Some(operand.span()), |it| it.object.span()),
                 None => Some(node.span()),
             },
@@ -213,7 +214,7 @@ pub fn converted_by(node: Node<'_>) -> Option<Node<'_>> {
 fn without_idle_conversions(mut node: Node<'_>) -> Node<'_> {
     loop {
         node = node.unparen();
-        match converted_by(node).filter(|operand| operand.value().is_none()) {
+        match converted_by(node).filter(|operand| operand.value().is_none() && !is_nil(*operand)) {
             Some(operand) if operand.ty().zip(node.ty()).is_some_and(|(from, to)| from.is_identical(to)) => {
                 node = operand
             }

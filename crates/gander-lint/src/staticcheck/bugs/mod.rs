@@ -24,6 +24,7 @@ mod sa1021;
 mod sa1023;
 mod sa1024;
 mod sa1025;
+mod sa1026;
 mod sa1027;
 mod sa1028;
 mod sa1029;

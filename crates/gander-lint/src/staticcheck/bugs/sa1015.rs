@@ -9,12 +9,18 @@ rule! {
     /// returns, unless it belongs to a command or a test.
     ///
     /// ```go,flagged
-    /// //go:build go1.22
+    /// -- go.mod --
+    /// module example
+    /// go 1.22
+    /// -- example.go --
     /// import "time"
     /// func pause() { <-time.Tick(time.Second) }
     /// ```
     /// ```go,mended
-    /// //go:build go1.22
+    /// -- go.mod --
+    /// module example
+    /// go 1.22
+    /// -- example.go --
     /// import "time"
     /// func pause() {
     ///     ticker := time.NewTicker(time.Second)

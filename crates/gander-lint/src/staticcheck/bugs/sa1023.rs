@@ -1,7 +1,8 @@
 use gander::analysis::Cx;
-use gander::{Kind, Node, NodeKind};
+use gander::{Basic, Kind, Node, NodeKind, Type, TypeKind};
 
 use crate::ssa::{Ssa, Value, assignment_to, context, flag};
+use crate::support::is_basic;
 
 rule! {
     /// A `Write` method changes the bytes that it is given. `io.Writer` forbids that, even if they are changed back.
@@ -23,9 +24,10 @@ rule! {
 fn writer_changes_buffer<'p>(cx: &Cx<'p>, node: Node<'p>) -> Option<()> {
     let NodeKind::FuncDecl { receiver: Some(_), name, .. } = node.kind() else { return None };
     let ty = name.definition().filter(|it| it.name() == "Write")?.ty();
-    let is_writer = ty.params().map(|it| it.ty().to_string()).eq(["[]byte"])
-        && !ty.is_variadic()
-        && ty.results().map(|it| it.ty().to_string()).eq(["int", "error"]);
+    let is_bytes = |ty: Type| matches!(ty.unalias().kind(), TypeKind::Slice(elem) if is_basic(elem, Basic::Uint8));
+    let results = ty.results().map(|it| it.ty().unalias().to_string());
+    let is_writer =
+        ty.params().map(|it| is_bytes(it.ty())).eq([true]) && !ty.is_variadic() && results.eq(["int", "error"]);
     let ssa = Ssa::of(cx).split();
     for buffer in ssa.locals.variable(ty.params().next().filter(|_| is_writer)?)?.reads() {
         let (parent, child) = context(buffer)?;

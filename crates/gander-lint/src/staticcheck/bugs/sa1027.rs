@@ -11,7 +11,10 @@ rule! {
     /// Put the field first in its struct, or use `atomic.Int64`, which aligns itself.
     ///
     /// ```go,flagged
-    /// // With GOARCH=386:
+    /// -- settings --
+    /// GOOS=linux
+    /// GOARCH=386
+    /// -- stats.go --
     /// import "sync/atomic"
     /// type Stats struct {
     ///     open bool
@@ -20,6 +23,10 @@ rule! {
     /// func (s *Stats) Hit() { atomic.AddInt64(&s.hits, 1) }
     /// ```
     /// ```go,mended
+    /// -- settings --
+    /// GOOS=linux
+    /// GOARCH=386
+    /// -- stats.go --
     /// import "sync/atomic"
     /// type Stats struct {
     ///     open bool

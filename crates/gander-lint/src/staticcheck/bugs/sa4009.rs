@@ -1,7 +1,7 @@
 use gander::analysis::Cx;
-use gander::{File, Kind, Node, NodeKind, Span};
+use gander::{File, Kind, Node, NodeKind};
 
-use crate::ssa::{Role, Ssa, Start};
+use crate::ssa::{Mention, Role, Ssa, Start, Variable, assignee};
 
 rule! {
     /// A parameter is assigned to before anything has read it, so what the caller passes makes no difference.
@@ -24,25 +24,23 @@ rule! {
 
 fn overwritten_arguments<'p>(cx: &Cx<'p>, _: File<'p>) -> Option<()> {
     let ssa = Ssa::of(cx);
-    for &(id, write) in ssa.locals.doubtful_writes() {
-        let variable = &ssa.locals[id];
-        let writes = variable.mentions.iter().filter(|it| it.role == Role::Write);
-        if variable.mentions[write].role == Role::Parameter
-            && let Some(assignment) = writes
-                .map(|it| it.statement())
-                .find(|it| matches!(it.tag(), Kind::Assign | Kind::Define | Kind::Compound))
-            && let Some(span) = variable.object.span()
-            && !is_receiver(span, variable.mentions[write].node)
-            && ssa.version_of(id, write).is_some_and(|argument| !ssa.is_ever_used(Start::Version(argument)))
+    let is_copied = |it: Mention<'p>| assignee(it.node).is_some_and(|target| ssa.locals.named(target).is_some());
+    for variable in ssa.locals.variables().iter().filter(|it| it.mentions[0].role == Role::Parameter) {
+        let mut writes = variable.mentions.iter().filter(|it| it.role == Role::Write).map(|it| it.statement());
+        if let Some(assignment) = writes.find(|it| matches!(it.tag(), Kind::Assign | Kind::Define | Kind::Compound))
+            && (ssa.locals.function_of(variable).has_idle_code || !variable.is_plainly_read(0, is_copied))
+            && !is_receiver(variable)
+            && ssa.version_of(variable.id, 0).is_some_and(|argument| !ssa.is_ever_used(Start::Version(argument)))
         {
             let name = variable.object.name();
-            cx.report(span, format!("argument {name} is overwritten before first use"))
+            cx.report(variable.object, format!("argument {name} is overwritten before first use"))
                 .related(assignment, format!("assignment to {name}"));
         }
     }
     Some(())
 }
 
-fn is_receiver(parameter: Span, body: Node) -> bool {
-    matches!(body.parent().map(Node::kind), Some(NodeKind::FuncDecl { name, .. }) if parameter.start < name.span().start)
+fn is_receiver(parameter: &Variable) -> bool {
+    let function = parameter.mentions[0].node.parent().map(Node::kind);
+    matches!(function, Some(NodeKind::FuncDecl { name, .. }) if parameter.object.offset() < Some(name.span().start))
 }

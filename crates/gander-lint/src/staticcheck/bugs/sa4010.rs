@@ -2,7 +2,7 @@ use gander::analysis::Cx;
 use gander::{Call, Kind, Node, NodeKind};
 use rustc_hash::FxHashSet;
 
-use crate::ssa::{Source, Ssa, Start, Use, Value, assignee, context, flag};
+use crate::ssa::{Role, Source, Ssa, Start, Use, Value, assignee, context, flag, needs_address};
 use crate::support::ensure;
 
 rule! {
@@ -87,6 +87,12 @@ fn private_origins<'p>(ssa: Ssa<'_, 'p>, append: Call<'p>) -> Option<FxHashSet<S
             match node.kind() {
                 _ if !origins.insert(Start::Expr(node)) || ssa.is_nil(value) || node.as_call_of("make").is_some() => {}
                 NodeKind::Composite { elements, .. } if elements.is_empty() => {}
+                NodeKind::Slice { base, .. } if needs_address(base) => {
+                    ensure(
+                        ssa.locals.named(base)?.mentions.len() == 2
+                            && ssa.locals.named(base)?.mentions[0].role == Role::Write,
+                    )?;
+                }
                 NodeKind::Slice { base, .. } => pending.push(ssa.value(base)),
                 _ => pending.push(ssa.value(node.as_call_of("append")?.argument(0)?)),
             }

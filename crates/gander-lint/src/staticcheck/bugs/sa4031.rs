@@ -2,7 +2,7 @@ use gander::analysis::Cx;
 use gander::{BinaryOp, Kind, Node, NodeKind, Object, ObjectKind, UnaryOp};
 use rustc_hash::FxHashSet;
 
-use crate::ssa::{Role, Source, Ssa, Value, needs_address};
+use crate::ssa::{Source, Ssa, Value, needs_address};
 use crate::support::{ensure, is_nil, unary};
 
 rule! {
@@ -35,16 +35,12 @@ fn needless_nil_check<'p>(cx: &Cx<'p>, node: Node<'p>) -> Option<()> {
     // `&x == nil` is SA4022's.
     ensure(is_nil(right.unparen()) && !left.ty()?.is_interface() && unary(left, UnaryOp::Address).is_none())?;
     let ssa = Ssa::of(cx).split();
-    let may_be_new = |value| allocation(value).is_some();
-    match ssa.locals.named(left) {
-        Some(variable) => {
-            let last = variable.mentions[..variable.read_by(left)?].iter().rev().take(64).find_map(|it| it.source())?;
-            let is_unconditional = variable.mentions[0].role != Role::Parameter || variable.mentions.len() > 2;
-            matches!(last, Source::Expr(it) if is_unconditional && (may_be_new(it) || ssa.locals.named(it).is_some()))
-        }
-        None => may_be_new(left),
-    }
-    .then_some(())?;
+    let is_new = |source| matches!(source, Source::Expr(it) if allocation(it).is_some());
+    ensure(match ssa.locals.named(left).map(|variable| variable.dominating_source(left)) {
+        None => is_new(Source::Expr(left)),
+        Some(Some((source, true))) => is_new(source) || matches!(source, Source::Expr(it) if it.tag() == Kind::Name),
+        Some(_) => ssa.locals.may_hold(left, |_, source| is_new(source)),
+    })?;
 
     let value = ssa.value(left);
     let origins = never_nil_origins(ssa, value).filter(|_| ssa.is_reachable(cond))?;

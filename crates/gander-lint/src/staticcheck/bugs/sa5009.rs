@@ -29,14 +29,15 @@ fn mismatched_format<'p>(cx: &Cx<'p>, call: Call<'p>) -> Option<()> {
     if call.spread {
         operands = operands.skip(operands.only().filter(|&it| is_nil(it)).map(|_| 1)?);
     }
-    let problem = match format::verbs(&format) {
-        Some(verbs) => check(cx, &verbs, operands).err()?,
-        None => "couldn't parse format string".into(),
-    };
-    flag(cx, argument, problem)
+    let mut problems = Vec::new();
+    let last = format::verbs(&format)
+        .ok_or_else(|| "couldn't parse format string".into())
+        .and_then(|verbs| check(cx, &verbs, operands, &mut problems));
+    problems.into_iter().chain(last.err()).try_for_each(|problem| flag(cx, argument, problem))
 }
 
-fn check<'p>(cx: &Cx<'p>, verbs: &[Verb], operands: Nodes<'p>) -> Result<(), String> {
+/// Gives the problem that puts an end to the check. Those that don't go in `problems`.
+fn check<'p>(cx: &Cx<'p>, verbs: &[Verb], operands: Nodes<'p>, problems: &mut Vec<String>) -> Result<(), String> {
     // Operands are counted from one.
     let (mut next, mut has_index) = (1, false);
     for verb in verbs {
@@ -50,7 +51,7 @@ fn check<'p>(cx: &Cx<'p>, verbs: &[Verb], operands: Nodes<'p>) -> Result<(), Str
             let number = index.unwrap_or(next);
             (next, has_index) = (number.saturating_add(1), has_index || index.is_some());
             if boxed_type(cx, operand(number)?).is_some_and(|ty| !is_integer(ty)) {
-                return Err(problem(format!("reads non-int arg #{number} as argument of *")));
+                problems.push(problem(format!("reads non-int arg #{number} as argument of *")));
             }
         }
         if verb.letter == b'%' {
@@ -118,9 +119,9 @@ impl<'p> Printer<'p> {
         let ty = followed.unwrap_or(ty);
         let is_byte = |elem: Type| elem.basic() == Some(Basic::Uint8);
         match ty.underlying().kind() {
-            TypeKind::Interface { .. } | TypeKind::Param { .. } => true,
-            _ if self.verb == b'p' => can_be_nil(ty),
             _ if followed.is_some() && self.prints_itself(ty) => true,
+            TypeKind::Interface { .. } | TypeKind::Param { .. } => followed.is_none() || ty.object().is_none(),
+            _ if self.verb == b'p' => can_be_nil(ty),
             TypeKind::Basic(basic) => self.accepts_basic(basic),
             TypeKind::Slice(elem) | TypeKind::Array { elem, .. } => {
                 (self.is_one_of("qsxX") && is_byte(elem)) || self.accepts(elem, false)

@@ -38,7 +38,9 @@ fn checked_yet_dereferenced<'p>(cx: &Cx<'p>, _: File<'p>) -> Option<()> {
         |it: &&Variable| it.mentions.len() > 2 && core_type(it.object.ty()).and_then(Type::pointee).is_some();
     for variable in ssa.locals.variables().iter().filter(is_pointer).filter(|it| is_suspect(it)) {
         // Where a branch guards a dereference, the split form gives it another value than the check.
-        let checks = variable.reads().filter_map(|name| Some((nil_check(name)?, ssa.definition(name)?)));
+        let checks = variable
+            .reads()
+            .filter_map(|name| Some((nil_check(name).filter(|&it| !ssa.is_idle(it))?, ssa.definition(name)?)));
         let checks: FxHashMap<_, _> = checks.map(|(check, definition)| (definition, check)).collect();
         for name in variable.reads() {
             if let Some(place) = dereference(name)
@@ -85,9 +87,7 @@ fn end_unless_left(conditional: Node) -> Option<u32> {
 /// The `name == nil` or `name != nil` that a branch depends on.
 fn nil_check(name: Node<'_>) -> Option<Node<'_>> {
     let (check, _) = context(name).filter(|(parent, _)| parent.tag() == Kind::Binary)?;
-    let is_empty =
-        |it: Node| matches!(it.kind(), NodeKind::If { then, otherwise: None, .. } if then.children().is_empty());
-    (check.children().iter().any(|it| is_nil(it.unparen())) && !is_empty(conditional_of(check)?)).then_some(check)
+    (check.children().iter().any(is_nil) && conditional_of(check).is_some()).then_some(check)
 }
 
 /// Where to report that a pointer is followed, if it is.

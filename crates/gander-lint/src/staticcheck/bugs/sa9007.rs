@@ -45,7 +45,9 @@ fn removes_a_users_directory<'p>(cx: &Cx<'p>, call: Call<'p>) -> Option<()> {
     let value = if may_hold { ssa.only_value(path)? } else { Value::Expr(path) };
     let (Value::Expr(origin) | Value::Part(origin, 0)) = value else { return None };
     let (name, kind) = directory(origin).filter(|_| ssa.is_reachable(call.node))?;
-    let example = example(kind).map(|path| format!(", for example {}", path.display())).unwrap_or_default();
+    let example = example(kind)
+        .map(|path| format!(", for example {}", path.components().as_path().display()))
+        .unwrap_or_default();
     cx.report(
         site(call),
         format!("this call to os.RemoveAll deletes the user's entire {kind} directory, not a subdirectory therein"),

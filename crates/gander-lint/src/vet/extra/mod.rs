@@ -5,6 +5,8 @@ mod deepequalerrors;
 mod fieldalignment;
 mod findcall;
 mod httpmux;
+mod nilness;
 mod reflectvaluecompare;
 mod shadow;
 mod sortslice;
+mod unusedwrite;

@@ -87,7 +87,7 @@ fn check_function<'a, 'p>(cx: &Cx<'p>, ssa: Ssa<'a, 'p>, function: &'a Function<
                 cx.report(Span::at(hazard.at), hazard.message);
             }
         }
-        is_ruled_out.extend(facts.learn(cx, block));
+        is_ruled_out.extend(facts.learn(cx, block).filter(|&side| !blocks.merges_at_once(side)));
     }
 }
 
@@ -104,7 +104,6 @@ impl<'p> Facts<'_, 'p> {
         let (ssa, test) = (self.ssa, self.blocks.test(block)?);
         let &[yes, no, ..] = self.blocks.successors(block) else { return None };
         let (left, op, right, at) = match test {
-            Test::If(condition) if is_only_in_empty_if(condition) => return None,
             Test::If(condition) => match ssa.value(condition) {
                 Value::Expr(it) => binary(it).map(|(left, op, right)| (left, op, right, it.anchor()))?,
                 // `v, ok := x.(T)` leaves a zero in `v` when it fails.
@@ -157,7 +156,10 @@ impl<'p> Facts<'_, 'p> {
     }
 
     fn note(&mut self, value: Value<'p>, under: Block, is_nil: bool) {
-        self.known.entry(value).or_default().push((under, is_nil));
+        // In go vet's graph such a side has no block of its own, even if a loop is all that it merges with.
+        if !self.blocks.merges_at_once(under) {
+            self.known.entry(value).or_default().push((under, is_nil));
+        }
     }
 
     /// Whether a value is nil in a block, if that is known.
@@ -186,12 +188,6 @@ impl<'p> Facts<'_, 'p> {
 fn is_interface_change(conversion: Conversion) -> bool {
     let (from, to) = (conversion.from, conversion.to);
     from.is_interface() && to.is_interface() && !from.underlying().is_identical(to.underlying())
-}
-
-fn is_only_in_empty_if(condition: Node) -> bool {
-    context(condition).is_some_and(
-        |(it, _)| matches!(it.kind(), NodeKind::If { then, otherwise: None, .. } if then.children().is_empty()),
-    )
 }
 
 fn hazard<'p>(node: Node<'p>) -> Option<Hazard<'p>> {
