@@ -94,26 +94,17 @@ fn is_stub(function: Object, body: Node) -> bool {
 
 /// Whether a node reads, writes or allocates memory beside the function's own variables, or deals with goroutines.
 /// Calls of declared functions are judged apart.
-fn touches_memory(node: Node) -> bool {
-    let core = |node: Node<'_>| {
-        node.ty().and_then(core_type).map(|ty| match ty.kind() {
-            TypeKind::Basic(_) | TypeKind::Map { .. } | TypeKind::Func(_) => Shape::Value,
-            TypeKind::Array { .. } => Shape::Array,
-            TypeKind::Slice(_) => Shape::Slice,
-            TypeKind::Pointer(_) => Shape::Pointer,
-            _ => Shape::Value,
-        })
-    };
+fn touches_memory<'p>(node: Node<'p>) -> bool {
+    let is = |node: Node<'p>, shape: fn(Type<'p>) -> bool| node.ty().and_then(core_type).is_some_and(shape);
     match node.kind() {
         NodeKind::Go(_) | NodeKind::Select(_) | NodeKind::Send { .. } => true,
         NodeKind::Name(_) => node.referent().is_some_and(|it| it.kind() == ObjectKind::Var && it.is_package_level()),
         NodeKind::Unary { op, .. } => matches!(op, UnaryOp::Star | UnaryOp::Address),
-        NodeKind::Index { base, .. } => core(base) != Some(Shape::Value),
-        NodeKind::Slice { base, .. } => core(base) == Some(Shape::Array),
-        NodeKind::Composite { .. } => matches!(core(node), Some(Shape::Slice | Shape::Pointer)),
+        NodeKind::Index { base, .. } => !is(base, |ty| ty.is_map() || ty.basic().is_some() || ty.signature().is_some()),
+        NodeKind::Slice { base, .. } => is(base, Type::is_array),
+        NodeKind::Composite { .. } => is(node, |ty| ty.is_slice() || ty.pointee().is_some()),
         NodeKind::Range { left, subject, .. } => {
-            subject.ty().is_some_and(|ty| ty.signature().is_some())
-                || (left.len() == 2 && core(subject) == Some(Shape::Slice))
+            subject.ty().is_some_and(|ty| ty.signature().is_some()) || (left.len() == 2 && is(subject, Type::is_slice))
         }
         NodeKind::Selector { .. } => node.selection().is_some_and(|selection| {
             let wants_pointer = node.object().and_then(|it| it.receiver()?.ty().pointee()).is_some();
@@ -122,7 +113,7 @@ fn touches_memory(node: Node) -> bool {
         NodeKind::Call { .. } if converted_by(node).is_some() => false,
         NodeKind::Call { callee, args, spread } => match node.as_call().and_then(Call::function) {
             Some(builtin) if builtin.kind() == ObjectKind::Builtin => match builtin.name() {
-                "make" => core(node) == Some(Shape::Slice) && args.last().and_then(Node::value).is_some(),
+                "make" => is(node, Type::is_slice) && args.last().and_then(Node::value).is_some(),
                 name => !matches!(name, "len" | "cap"),
             },
             // The arguments for `...` go into a new array.
@@ -133,12 +124,4 @@ fn touches_memory(node: Node) -> bool {
         },
         _ => false,
     }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Shape {
-    Value,
-    Array,
-    Slice,
-    Pointer,
 }

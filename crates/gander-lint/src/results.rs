@@ -1,7 +1,7 @@
 //! What is known of a function's results: whether an interface always holds a value, and whether that may be nil.
 
 use gander::analysis::{Cx, Summary};
-use gander::{Basic, BinaryOp, Kind, Node, NodeKind, Object, ObjectKind, Type, TypeKind, UnaryOp};
+use gander::{Basic, BinaryOp, Kind, Node, NodeKind, Object, ObjectKind, Type, UnaryOp};
 use rustc_hash::FxHashSet;
 
 use crate::ssa::{Definition, Exit, Locals, Role, Source, Ssa, Test, Value, needs_address, own_nodes};
@@ -167,7 +167,7 @@ impl<'p> Search<'_, 'p> {
 /// Whether a value of this type, which is no interface, gives an interface a dynamic type. A type parameter may stand
 /// for an interface, unless its constraint lists types.
 pub fn is_concrete(ty: Type) -> bool {
-    !matches!(ty.unalias().kind(), TypeKind::Param { .. }) || !terms(ty).is_empty()
+    !ty.is_param() || !terms(ty).is_empty()
 }
 
 /// The function that a value is a result of, and the index of that result.

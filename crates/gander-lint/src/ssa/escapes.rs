@@ -1,7 +1,7 @@
 //! Finds where a variable lives in memory, and so has no versions: from wherever its address is taken or a closure
 //! shares it.
 
-use gander::{Kind, Node, NodeKind, SelectionKind, TypeKind, UnaryOp};
+use gander::{Kind, Node, NodeKind, SelectionKind, Type, UnaryOp};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Access, Block, Blocks, Event, Function, Mention, Role, Variable, context};
@@ -23,7 +23,7 @@ pub(super) fn events<'p>(
     let mut escapes: FxHashMap<Block, u32> = FxHashMap::default();
     for (index, &mention) in variable.mentions.iter().enumerate() {
         let block = blocks.at(mention.at);
-        if !blocks.is_reachable(block) {
+        if mention.is_in_constant || !blocks.is_reachable(block) {
             continue;
         } else if is_escape(mention) {
             escapes.entry(block).or_insert(mention.at);
@@ -77,7 +77,7 @@ fn is_escape(mention: Mention) -> bool {
 /// with a pointer receiver.
 pub fn needs_address(name: Node) -> bool {
     let Some((parent, child)) = context(name) else { return false };
-    let is_array = || name.ty().is_some_and(|ty| matches!(ty.underlying().kind(), TypeKind::Array { .. }));
+    let is_array = || name.ty().is_some_and(Type::is_array);
     match parent.kind() {
         NodeKind::Unary { op, .. } => op == UnaryOp::Address,
         NodeKind::Index { base, .. } | NodeKind::Slice { base, .. } => base == child && is_array(),

@@ -133,14 +133,15 @@ fn optional_statement_around<'p>(statement: Node<'p>, scope: Node<'p>) -> Option
 
 /// Whether a statement keeps control from the code that is written after it, or after the statements that it ends.
 pub(super) fn cuts_off_code(statement: Node) -> bool {
+    if !never_ends(statement) {
+        return false;
+    }
     let mut last = statement;
     for _ in 0..HORIZON {
         let Some(parent) = last.parent() else { return false };
         let is_final = last.next_sibling().is_none();
         last = match parent.kind() {
-            NodeKind::Block(_) | NodeKind::CaseClause { .. } | NodeKind::CommClause { .. } if !is_final => {
-                return never_ends(statement);
-            }
+            NodeKind::Block(_) | NodeKind::CaseClause { .. } | NodeKind::CommClause { .. } if !is_final => return true,
             NodeKind::Block(_)
             | NodeKind::CaseClause { .. }
             | NodeKind::CommClause { .. }

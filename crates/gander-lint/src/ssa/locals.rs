@@ -179,7 +179,7 @@ impl<'p> Collector<'p> {
         let (index, span) = (self.locals.functions.len(), body.span());
         self.open.push((index, span.end));
         self.locals.stretches.push((span.start, Some(index)));
-        let entry = |role| Mention { node: body, at: span.start, role, is_in_iterator: false };
+        let entry = |role| Mention { node: body, at: span.start, role, is_in_iterator: false, is_in_constant: false };
         let parameters = receiver.into_iter().chain(ty.into_iter().flat_map(gander::Type::params));
         for parameter in parameters.filter(|it| !matches!(it.name(), "" | "_")) {
             self.declare(parameter, index, entry(Role::Parameter));
@@ -267,7 +267,11 @@ impl<'p> Collector<'p> {
         let function = self.close_before(name.span().start)?;
         if object.kind() == ObjectKind::Var && object.name() != "_" {
             let at = moment_of_write(name, parent);
-            self.declare(object, function, Mention { node: name, at, role: Role::Write, is_in_iterator: false });
+            self.declare(
+                object,
+                function,
+                Mention { node: name, at, role: Role::Write, is_in_iterator: false, is_in_constant: false },
+            );
         }
         Some(())
     }
@@ -286,7 +290,7 @@ impl<'p> Collector<'p> {
             self.iterators.last().is_some_and(|&(start, body)| mentions[0].at <= start && body.start <= at);
         // Only the writes of the statement at hand can lie ahead.
         let place = mentions.iter().rposition(|earlier| earlier.at <= at).map_or(1, |last| last + 1);
-        mentions.insert(place, Mention { node, at, role, is_in_iterator });
+        mentions.insert(place, Mention { node, at, role, is_in_iterator, is_in_constant: at < self.constant_until });
     }
 }
 

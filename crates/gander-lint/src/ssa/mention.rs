@@ -13,6 +13,8 @@ pub struct Mention<'p> {
     pub role: Role,
     /// In the body of a loop over a function that the variable was declared outside of. Such a body is a closure.
     pub is_in_iterator: bool,
+    /// In a constant, which is not evaluated: `len(array)`, `unsafe.Sizeof(x)`.
+    pub is_in_constant: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

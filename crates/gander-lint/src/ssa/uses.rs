@@ -4,7 +4,7 @@ use gander::{Kind, Node};
 use rustc_hash::FxHashSet;
 
 use super::values::REACH;
-use super::{Definition, Source, Ssa, assignee, context};
+use super::{Definition, Source, Ssa, assignee};
 
 /// Where a value is at hand.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -71,9 +71,8 @@ impl<'p> Ssa<'_, 'p> {
         self.version_of(variable.id, variable.written_by(name)?)
     }
 
-    /// Whether nothing is done with an expression: `if ok {}`, `unsafe.Sizeof(x)`.
+    /// Whether an expression is a condition that decides nothing.
     pub fn is_idle(self, node: Node<'p>) -> bool {
-        context(node).is_some_and(|(parent, _)| parent.tag() == Kind::Call && parent.value().is_some())
-            || self.locals.function_around(node).is_some_and(|function| self.blocks(function).is_idle(node))
+        self.locals.function_around(node).is_some_and(|function| self.blocks(function).is_idle(node))
     }
 }

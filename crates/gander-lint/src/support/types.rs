@@ -33,6 +33,9 @@ pub fn all_terms<'p>(ty: Type<'p>, test: impl FnMut(Type<'p>) -> bool) -> bool {
 
 /// The one underlying type of all [`terms`]. Among channels, one with a direction stands for those without.
 pub fn core_type(ty: Type<'_>) -> Option<Type<'_>> {
+    if !ty.is_interface() && !ty.is_param() {
+        return Some(ty.underlying());
+    }
     let mut terms = terms(ty).into_iter();
     let first = terms.next()?;
     terms.try_fold(first, |core, term| match (core.kind(), term.kind()) {
@@ -91,10 +94,7 @@ pub fn can_be_nil(ty: Type<'_>) -> bool {
     match ty.basic() {
         Some(basic) => matches!(basic, Basic::UnsafePointer | Basic::UntypedNil),
         None if ty.is_interface() => true,
-        None if ty.is_struct() => false,
-        None => match ty.underlying().kind() {
-            TypeKind::Param { .. } => terms(ty).is_empty() || terms(ty).into_iter().any(can_be_nil),
-            kind => !matches!(kind, TypeKind::Array { .. } | TypeKind::Tuple(_)),
-        },
+        None if ty.is_param() => terms(ty).is_empty() || terms(ty).into_iter().any(can_be_nil),
+        None => !ty.is_struct() && !ty.is_array() && !is_tuple(ty),
     }
 }

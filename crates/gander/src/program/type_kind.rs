@@ -160,6 +160,26 @@ impl<'p> Type<'p> {
         matches!(self.underlying().written(), model::Type::Struct(_))
     }
 
+    /// Whether its underlying type is a slice.
+    pub fn is_slice(self) -> bool {
+        matches!(self.underlying().written(), model::Type::Slice(_))
+    }
+
+    /// Whether its underlying type is an array.
+    pub fn is_array(self) -> bool {
+        matches!(self.underlying().written(), model::Type::Array { .. })
+    }
+
+    /// Whether its underlying type is a map.
+    pub fn is_map(self) -> bool {
+        matches!(self.underlying().written(), model::Type::Map { .. })
+    }
+
+    /// Whether it is a type parameter.
+    pub fn is_param(self) -> bool {
+        matches!(self.underlying().written(), model::Type::Param(_))
+    }
+
     /// The fields of its underlying type, if that is a struct.
     pub fn fields(self) -> impl ExactSizeIterator<Item = Field<'p>> {
         let (fields, package) = match self.underlying().written() {

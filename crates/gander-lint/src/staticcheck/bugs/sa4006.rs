@@ -1,5 +1,5 @@
 use gander::analysis::Cx;
-use gander::{File, Kind, Node, NodeKind, ObjectKind, TypeKind, UnaryOp};
+use gander::{File, Kind, Node, NodeKind, ObjectKind, Type, UnaryOp};
 use rustc_hash::FxHashSet;
 
 use crate::ssa::{Role, Source, Ssa, Start, Value, Variable};
@@ -87,9 +87,7 @@ fn is_shared(value: Node) -> bool {
         NodeKind::Unary { op: UnaryOp::Address, operand } => {
             operand.unparen().selection().is_none() && operand.unparen().tag() != Kind::Index
         }
-        NodeKind::Composite { elements, .. } => {
-            !elements.is_empty() && value.ty().is_some_and(|ty| matches!(ty.underlying().kind(), TypeKind::Map { .. }))
-        }
+        NodeKind::Composite { elements, .. } => !elements.is_empty() && value.ty().is_some_and(Type::is_map),
         NodeKind::Call { .. } => value.as_call_of("new").is_some(),
         _ => value.object().is_some_and(|it| it.kind() == ObjectKind::Func),
     }

@@ -1,5 +1,5 @@
 use gander::analysis::Cx;
-use gander::{File, Kind, TypeKind};
+use gander::{File, Kind, Type};
 
 use crate::ssa::{Source, Ssa, Value, assignment_to, context, flag};
 use crate::support::core_type;
@@ -27,7 +27,8 @@ rule! {
 fn nil_map_writes<'p>(cx: &Cx<'p>, _: File<'p>) -> Option<()> {
     let ssa = Ssa::of(cx);
     for variable in ssa.locals.variables() {
-        let is_map = core_type(variable.object.ty()).is_some_and(|ty| matches!(ty.kind(), TypeKind::Map { .. }));
+        let ty = variable.object.ty();
+        let is_map = ty.is_map() || (ty.is_param() && core_type(ty).is_some_and(Type::is_map));
         let may_be_nil = |source| match source {
             Source::Expr(value) => ssa.is_nil(Value::Expr(value)) || ssa.locals.named(value).is_some(),
             _ => matches!(source, Source::Zero),

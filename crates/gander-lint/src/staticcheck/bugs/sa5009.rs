@@ -1,9 +1,9 @@
 use gander::analysis::Cx;
-use gander::{Basic, Call, Nodes, Package, Type, TypeKind};
+use gander::{Basic, Call, File, Node, Nodes, Object, Package, Type, TypeKind};
 use rustc_hash::FxHashSet;
 
 use crate::parsers::format::{self, Verb};
-use crate::ssa::{boxed_type, flag, string_argument};
+use crate::ssa::{Ssa, boxed_type, flag, string_argument};
 use crate::support::{can_be_nil, has_method, is_integer, is_nil};
 
 rule! {
@@ -17,13 +17,31 @@ rule! {
     /// import "fmt"
     /// func describe(name string, age int) string { return fmt.Sprintf("%s is %d", name, age) }
     /// ```
-    SA5009, on calls_of(FUNCTIONS, mismatched_format)
+    SA5009, on calls_of(FUNCTIONS, direct_call), on files(calls_through_variables)
 }
 
 const FUNCTIONS: &[&str] = &["fmt.Errorf", "fmt.Fprintf", "fmt.Printf", "fmt.Sprintf", "golang.org/x/xerrors.Errorf"];
 
-fn mismatched_format<'p>(cx: &Cx<'p>, call: Call<'p>) -> Option<()> {
-    let position = usize::from(call.function()?.name() == "Fprintf");
+fn direct_call<'p>(cx: &Cx<'p>, call: Call<'p>) -> Option<()> {
+    mismatched_format(cx, call, call.function()?)
+}
+
+/// `errorf := fmt.Errorf`
+fn calls_through_variables<'p>(cx: &Cx<'p>, _: File<'p>) -> Option<()> {
+    let ssa = Ssa::of(cx);
+    let is_known = |node: Node<'p>| node.object().is_some_and(|it| FUNCTIONS.iter().any(|name| it.is(name)));
+    for name in ssa.locals.variables().iter().filter(|it| it.object.ty().is_variadic()).flat_map(|it| it.reads()) {
+        if let Some(call) = name.parent().and_then(Node::as_call).filter(|call| call.callee == name)
+            && let Some(function) = ssa.only_expression(name, is_known).and_then(Node::object)
+        {
+            mismatched_format(cx, call, function);
+        }
+    }
+    Some(())
+}
+
+fn mismatched_format<'p>(cx: &Cx<'p>, call: Call<'p>, function: Object<'p>) -> Option<()> {
+    let position = usize::from(function.name() == "Fprintf");
     let (argument, format) = string_argument(cx, call, position)?;
     let mut operands = call.args.skip(position + 1);
     if call.spread {

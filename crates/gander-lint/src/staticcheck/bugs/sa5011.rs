@@ -34,8 +34,11 @@ rule! {
 
 fn checked_yet_dereferenced<'p>(cx: &Cx<'p>, _: File<'p>) -> Option<()> {
     let ssa = Ssa::of(cx).split();
-    let is_pointer =
-        |it: &&Variable| it.mentions.len() > 2 && core_type(it.object.ty()).and_then(Type::pointee).is_some();
+    let is_pointer = |it: &&Variable| {
+        it.mentions.len() > 2
+            && !it.object.ty().is_interface()
+            && core_type(it.object.ty()).and_then(Type::pointee).is_some()
+    };
     for variable in ssa.locals.variables().iter().filter(is_pointer).filter(|it| is_suspect(it)) {
         // Where a branch guards a dereference, the split form gives it another value than the check.
         let checks = variable

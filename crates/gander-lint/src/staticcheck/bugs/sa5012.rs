@@ -46,7 +46,7 @@ fn length<'p>(cx: &Cx<'p>, slice: Node<'p>) -> Option<i64> {
     let is_built =
         |node: Node| matches!(node.tag(), Kind::Composite | Kind::Slice) || node.as_call_of("make").is_some();
     ensure(is_built(slice.unparen()) || slice.tag() == Kind::Name)?;
-    ensure(matches!(slice.ty()?.underlying().kind(), TypeKind::Slice(_)))?;
+    ensure(slice.ty()?.is_slice())?;
     let (ssa, int) = (Ssa::of(cx), |node| constant(cx, node)?.as_i64());
     let (mut node, mut skipped) = (slice, 0i64);
     for _ in 0..16 {
@@ -93,7 +93,7 @@ impl Summary for TakesPairs {
         let ssa = Ssa::over(cx, &locals).split();
         let must_be_even = |parameter: Object<'p>| {
             let variable = locals.variable(parameter).filter(|it| it.mentions[0].role == Role::Parameter)?;
-            let is_slice = matches!(core_type(parameter.ty())?.kind(), TypeKind::Slice(_));
+            let is_slice = core_type(parameter.ty())?.is_slice();
             variable.reads().filter(|_| is_slice).find(|&name| {
                 (panics_if_odd(ssa, name).is_some() || is_passed_as_pairs(cx, name).is_some())
                     && matches!(ssa.value(name), Value::Parameter(_))

@@ -1,5 +1,5 @@
+use gander::Call;
 use gander::analysis::Cx;
-use gander::{Call, TypeKind};
 
 use crate::ssa::{boxed_argument, flag};
 use crate::support::{can_be_nil, ensure};
@@ -23,7 +23,7 @@ rule! {
 
 fn pools_a_value<'p>(cx: &Cx<'p>, call: Call<'p>) -> Option<()> {
     let (argument, ty) = boxed_argument(cx, call, 0)?;
-    let allocates = !can_be_nil(ty) || matches!(ty.underlying().kind(), TypeKind::Slice(_));
+    let allocates = !can_be_nil(ty) || ty.is_slice();
     ensure(allocates)?;
     flag(cx, argument, "argument should be pointer-like to avoid allocations")
 }

@@ -1,5 +1,5 @@
 use gander::analysis::Cx;
-use gander::{File, Kind, Node, NodeKind, SelectionKind, Span, Type, TypeKind, UnaryOp};
+use gander::{File, Kind, Node, NodeKind, SelectionKind, Span, Type, UnaryOp};
 use rustc_hash::FxHashMap;
 
 use crate::ssa::{Role, Source, Ssa, Variable, assignment_to, context};
@@ -50,7 +50,7 @@ fn unread_parts<'p>(cx: &Cx<'p>, _: File<'p>) -> Option<()> {
 /// The writes to parts of a variable that are those parts' only mention. Absent if it is ever used as a whole.
 fn lost_writes<'p>(variable: &Variable<'p>) -> Option<Vec<(Node<'p>, String)>> {
     let ty = variable.object.ty();
-    let is_aggregate = |ty: Type| matches!(ty.underlying().kind(), TypeKind::Struct(_) | TypeKind::Array { .. });
+    let is_aggregate = |ty: Type| ty.is_struct() || ty.is_array();
     // A pointer counts if it only ever points to one new object.
     let literal = match variable.mentions[0].source()? {
         _ if is_aggregate(ty) => None,
