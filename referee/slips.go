@@ -140,8 +140,10 @@ func (v *victim) add(from, to token.Pos, text string) {
 }
 
 // slipsThatCompile returns the changed files, after dropping the slip nearest to each type error until none is left.
+// An error can be far from its cause, as that of an initialization cycle is, so later rounds drop more neighbours.
 func (v *victim) slipsThatCompile() map[string]string {
-	for {
+	for round := 0; ; round++ {
+		reach := 1<<min(max(round-5, 0), 16) - 1
 		sources, ends := map[string]string{}, map[string][]int{}
 		for _, file := range v.files {
 			name := v.fset.File(file.Pos()).Name()
@@ -163,7 +165,10 @@ func (v *victim) slipsThatCompile() map[string]string {
 				if doomed[at.Filename] == nil {
 					doomed[at.Filename] = map[int]bool{}
 				}
-				doomed[at.Filename][min(nearest, len(edits)-1)] = true
+				nearest = min(nearest, len(edits)-1)
+				for i := max(nearest-reach, 0); i <= min(nearest+reach, len(edits)-1); i++ {
+					doomed[at.Filename][i] = true
+				}
 			}
 		}
 		if len(doomed) == 0 {
