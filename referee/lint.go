@@ -59,27 +59,28 @@ func (r lintRun) arguments(first ...string) []string {
 	return append(first, r.patterns...)
 }
 
-var lintLine = regexp.MustCompile(`(?s)^(.+?):(\d+)(?::(\d+))?: (.*) \((` + strings.Join(defaultLinters, "|") + `)\)\n$`)
+var lintLine = regexp.MustCompile(`(?s)^(.+?):(\d+)(?::(\d+))?: (.*) \((\w+)\)\n$`)
 
 func (r lintRun) ganderFindings(o *options) (all []finding) {
 	ran := execute(goTimeout, r.dir, nil, o.gander, r.arguments("lint", "--no-cache", "--format=go")...)
 	if ran.exit < 0 || ran.exit > 1 {
 		fatal("gander lint ended with status %d in %s:\n%.2000s", ran.exit, r.dir, ran.stderr)
 	}
-	entry := ""
+	var entries []string
 	for line := range strings.Lines(ran.stdout) {
-		// A message may have several lines. The linter's name ends the last.
-		entry += line
+		if position.MatchString(line) || entries == nil {
+			entries = append(entries, "")
+		}
+		entries[len(entries)-1] += line // A message may have several lines.
+	}
+	for _, entry := range entries {
 		parts := lintLine.FindStringSubmatch(entry)
 		if parts == nil {
+			all = append(all, finding{Text: strings.TrimSpace(entry), Check: "compile error"})
 			continue
 		}
-		entry = ""
 		column, _ := strconv.Atoi(parts[3]) // It is 0 if there is none.
 		all = append(all, r.finding(parts[1], must(strconv.Atoi(parts[2])), column, parts[4], parts[5]))
-	}
-	if entry != "" {
-		all = append(all, finding{Text: entry, Check: "unreadable"})
 	}
 	return all
 }

@@ -45,6 +45,17 @@ pub fn selected_function(call: Call) -> Option<Object> {
     call.function().filter(|function| call.callee.tag() == Kind::Selector && function.kind() != ObjectKind::Builtin)
 }
 
+/// The function's full name. A method of a generic type has the type arguments of the call: `(*list[int]).Close`.
+pub fn full_name<'p>(call: Call<'p>, function: Object<'p>) -> String {
+    let of_instance = || {
+        let (declared, used) = (function.owner()?, holder(call.callee.selection()?));
+        let (star, declared) = declared.pointee().map_or(("", declared), |base| ("*", base));
+        let used = used.pointee().unwrap_or(used).unalias();
+        (used.object()? == declared.object()?).then(|| format!("({star}{used}).{}", function.name()))
+    };
+    of_instance().unwrap_or_else(|| function.full_name())
+}
+
 fn argument_name(argument: Node) -> Option<String> {
     let stream = ["os.Stdout", "os.Stderr"].into_iter().find(|stream| names_any(argument, &[stream]));
     stream.map(String::from).or_else(|| Some(argument.ty()?.to_string()))
@@ -55,7 +66,7 @@ fn argument_name(argument: Node) -> Option<String> {
 fn names<'p>(call: Call<'p>, function: Object<'p>) -> Vec<String> {
     let holder = call.callee.selection().map(holder);
     let Some(interface) = holder.filter(|ty| ty.is_interface() && *ty == ty.unalias()) else {
-        return vec![function.full_name()];
+        return vec![full_name(call, function)];
     };
     let provides = |ty: &Type<'p>| ty.type_set().is_some_and(|set| set.methods.contains(&function));
     let inner = |outer: &Type<'p>| match outer.underlying().kind() {

@@ -8,7 +8,9 @@ use gander::analysis::Cx;
 use gander::{Call, Kind, Node, NodeKind, Nodes, Span, Type, TypeKind};
 
 use crate::support::{has_method, is_blank, is_predeclared, sides};
-use exclusions::is_excluded;
+use std::cmp::Reverse;
+
+use exclusions::{full_name, is_excluded, selected_function};
 
 rule! {
     /// A call returns an error, and nobody looks at it.
@@ -113,19 +115,30 @@ fn is_recover(call: Call) -> bool {
 
 fn report<'p>(cx: &Cx<'p>, span: Span, call: Option<Call<'p>>) {
     // errcheck does not look inside a type assertion.
-    if call.is_some_and(|call| is_inside_assertion(call.node)) {
+    if call.is_some_and(|call| is_inside_assertion(cx, call.node)) {
         return;
     }
     let name = call.and_then(|call| {
-        let function = exclusions::selected_function(call)?;
+        let function = selected_function(call)?;
         let spelled = dotted_name(call.callee).filter(|_| !cx.flag("errcheck.verbose").unwrap_or(false));
-        Some(format!(" of `{}`", spelled.unwrap_or_else(|| function.full_name())))
+        Some(format!(" of `{}`", spelled.unwrap_or_else(|| full_name(call, function))))
     });
     cx.report(span, format!("Error return value{} is not checked", name.unwrap_or_default()));
 }
 
-fn is_inside_assertion(node: Node) -> bool {
-    node.ancestors().any(|outer| matches!(outer.tag(), Kind::Assert | Kind::TypeGuard))
+fn is_inside_assertion<'p>(cx: &Cx<'p>, node: Node<'p>) -> bool {
+    /// The outermost ones of the file, in order.
+    struct Assertions(Vec<Span>);
+    gander::memo!(Assertions);
+    let Assertions(spans) = cx.memo(|| {
+        let assertions = cx.file().nodes().filter(|node| matches!(node.tag(), Kind::Assert | Kind::TypeGuard));
+        let mut spans: Vec<_> = assertions.map(Node::span).collect();
+        spans.sort_unstable_by_key(|span| (span.start, Reverse(span.end)));
+        spans.dedup_by(|inner, outer| inner.end <= outer.end);
+        Assertions(spans)
+    });
+    let Span { start, end } = node.span();
+    spans[..spans.partition_point(|span| span.start <= start)].last().is_some_and(|span| end <= span.end)
 }
 
 /// `a.b.Close` as it is written. errcheck shortens `f().b.Close` to `.Close`, and has no name for `f().Close`.

@@ -1,6 +1,6 @@
 //! What a package declares, and which declarations are used just by being there.
 
-use gander::{Kind, Member, Node, NodeKind, Nodes, Object, ObjectKind, Type, TypeKind};
+use gander::{Kind, Member, Node, NodeKind, Nodes, Object, ObjectKind, Type};
 use rustc_hash::FxHashSet;
 
 use super::graph::Vertex;
@@ -43,10 +43,9 @@ impl<'p> Uses<'p> {
             }
             // Parameters, the methods of interfaces and the fields of unnamed structs are used with what has them.
             NodeKind::Field { names, ty, .. } => {
-                names
-                    .iter()
-                    .filter(|&name| is_blank(name) && is_loose(node))
-                    .for_each(|name| self.loose_blank(name, owner));
+                for blank in names.iter().filter(|&name| is_blank(name) && is_loose(node)) {
+                    self.loose_blank(blank, owner);
+                }
                 self.read(ty, owner);
             }
             _ => return false,
@@ -75,13 +74,14 @@ impl<'p> Uses<'p> {
     /// Declares the names of a `ValueSpec`, and returns those that are not blank.
     fn values(&mut self, spec: Node<'p>, owner: Vertex, are_needed: bool) -> Vec<Vertex> {
         let NodeKind::ValueSpec { names, ty, values } = spec.kind() else { return Vec::new() };
-        let mut declared = Vec::new();
-        for (index, name) in names.iter().enumerate() {
-            let vertex = self.declare(name, owner, are_needed || is_public(name, owner));
-            self.read_all(ty.into_iter().chain(values.get(index).or(values.only())), vertex);
-            declared.extend((!is_blank(name)).then_some(vertex));
+        let declared: Vec<_> =
+            names.iter().map(|name| self.declare(name, owner, are_needed || is_public(name, owner))).collect();
+        let all = self.graph.shared_by(&declared);
+        self.read_all(ty, all);
+        for (value, &one) in values.iter().zip(&declared) {
+            self.read(value, if values.len() == names.len() { one } else { all });
         }
-        declared
+        names.iter().zip(declared).filter(|&(name, _)| !is_blank(name)).map(|(_, vertex)| vertex).collect()
     }
 
     /// Constants on adjacent lines are used together, since an enumeration should be complete.
@@ -107,10 +107,10 @@ impl<'p> Uses<'p> {
                 Some(_) => self.settings.exported_fields_are_used && promotes_exported_field(ty, whole),
                 None => is_no_copy(ty),
             };
-            for name in names.iter().chain(embedded) {
-                let vertex = self.declare(name, owner, is_needed || is_public(name, Vertex::ROOT));
-                self.read(spelled, vertex);
-            }
+            let declare = |name| self.declare(name, owner, is_needed || is_public(name, Vertex::ROOT));
+            let declared: Vec<_> = names.iter().chain(embedded).map(declare).collect();
+            let all = self.graph.shared_by(&declared);
+            self.read(spelled, all);
         }
     }
 }
@@ -131,11 +131,11 @@ fn promotes_exported_field<'p>(embedded: Type<'p>, whole: Type<'p>) -> bool {
     let (mut pending, mut seen) = (vec![embedded], FxHashSet::from_iter([whole]));
     while let Some(ty) = pending.pop() {
         let ty = ty.pointee().unwrap_or(ty).underlying();
-        if let (true, TypeKind::Struct(fields)) = (seen.insert(ty), ty.kind()) {
-            if fields.iter().any(|field| field.object.is_exported()) {
+        if seen.insert(ty) {
+            if ty.fields().any(|field| field.object.is_exported()) {
                 return true;
             }
-            pending.extend(fields.iter().filter(|field| field.embedded).map(|field| field.object.ty()));
+            pending.extend(ty.fields().filter(|field| field.embedded).map(|field| field.object.ty()));
         }
     }
     false
@@ -144,9 +144,9 @@ fn promotes_exported_field<'p>(embedded: Type<'p>, whole: Type<'p>) -> bool {
 /// An empty struct with `Lock` and `Unlock`, which exists to make `go vet` report copies of what holds it.
 fn is_no_copy(ty: Type) -> bool {
     let is_marker = |member: &Member| {
-        matches!(member.object.name(), "Lock" | "Unlock")
-            && member.object.ty().signature().is_some_and(|it| it.params.is_empty() && it.results.is_empty())
+        let ty = member.object.ty();
+        matches!(member.object.name(), "Lock" | "Unlock") && ty.params().len() + ty.results().len() == 0
     };
-    matches!(ty.underlying().kind(), TypeKind::Struct(fields) if fields.is_empty())
-        && Some(ty.members()).is_some_and(|methods| !methods.is_empty() && methods.iter().all(is_marker))
+    let methods = if ty.is_struct() && ty.fields().len() == 0 { ty.members() } else { Vec::new() };
+    !methods.is_empty() && methods.iter().all(is_marker)
 }

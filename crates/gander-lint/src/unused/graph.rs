@@ -3,8 +3,8 @@
 use gander::{Node, Object, Package};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Vertex(u32);
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Vertex(usize);
 
 impl Vertex {
     /// The world outside the package.
@@ -23,15 +23,15 @@ pub struct Declaration<'p> {
 pub struct Graph<'p> {
     package: Package<'p>,
     vertices: FxHashMap<Object<'p>, Vertex>,
-    /// From the user to the used.
-    edges: Vec<(Vertex, Vertex)>,
+    /// What each vertex uses.
+    edges: Vec<Vec<Vertex>>,
     /// Each comes after its owner.
     declarations: Vec<Declaration<'p>>,
 }
 
 impl<'p> Graph<'p> {
     pub fn new(package: Package<'p>) -> Self {
-        Graph { package, vertices: FxHashMap::default(), edges: Vec::new(), declarations: Vec::new() }
+        Graph { package, vertices: FxHashMap::default(), edges: vec![Vec::new()], declarations: Vec::new() }
     }
 
     pub fn package(&self) -> Package<'p> {
@@ -44,8 +44,22 @@ impl<'p> Graph<'p> {
 
     /// Absent for an object of another package.
     pub fn vertex(&mut self, object: Object<'p>) -> Option<Vertex> {
-        let next = Vertex(self.vertices.len() as u32 + 1);
-        (object.package() == Some(self.package)).then(|| *self.vertices.entry(object).or_insert(next))
+        let new = || {
+            self.edges.push(Vec::new());
+            Vertex(self.edges.len() - 1)
+        };
+        (object.package() == Some(self.package)).then(|| *self.vertices.entry(object).or_insert_with(new))
+    }
+
+    /// A vertex for what several declarations have in common, such as the `f()` of `var a, b = f()`.
+    pub fn shared_by(&mut self, users: &[Vertex]) -> Vertex {
+        if let [only] = users {
+            return *only;
+        }
+        let shared = Vertex(self.edges.len());
+        self.edges.push(Vec::new());
+        users.iter().for_each(|&user| self.connect(user, shared));
+        shared
     }
 
     /// Makes an object one that is reported unless it is used.
@@ -56,7 +70,7 @@ impl<'p> Graph<'p> {
     }
 
     pub fn connect(&mut self, user: Vertex, used: Vertex) {
-        self.edges.push((user, used));
+        self.edges[user.0].push(used);
     }
 
     pub fn add_use(&mut self, user: Vertex, used: Object<'p>) {
@@ -66,35 +80,31 @@ impl<'p> Graph<'p> {
     }
 
     /// The objects that the root does not lead to, each with its name. What is part of another such is left out.
-    pub fn unused(&mut self) -> Vec<(Object<'p>, Node<'p>)> {
+    pub fn unused(&self) -> Vec<(Object<'p>, Node<'p>)> {
         let is_used = self.reachable();
-        let mut is_in_dead_code = vec![false; is_used.len()];
+        let mut is_in_dead_code: Vec<_> = is_used.iter().map(|is_used| !is_used).collect();
         let mut unused = Vec::new();
         for &Declaration { object, name, vertex, owner } in &self.declarations {
-            let (vertex, owner) = (vertex.0 as usize, owner.0 as usize);
-            is_in_dead_code[vertex] = !is_used[vertex] || is_in_dead_code[owner];
-            if !is_used[vertex] && !is_in_dead_code[owner] {
+            is_in_dead_code[vertex.0] |= is_in_dead_code[owner.0];
+            if !is_used[vertex.0] && !is_in_dead_code[owner.0] {
                 unused.push((object, name));
             }
         }
         // golangci-lint tells objects apart by name and line only.
         let key = |name: Node<'p>| (name.name(), name.file().path(), name.file().line_column(name.span().start).0);
         let names: FxHashSet<_> = unused.iter().map(|(object, _)| object.name()).collect();
-        let namesakes =
-            self.declarations.iter().filter(|it| is_used[it.vertex.0 as usize] && names.contains(it.object.name()));
+        let namesakes = self.declarations.iter().filter(|it| is_used[it.vertex.0] && names.contains(it.object.name()));
         let used: FxHashSet<_> = namesakes.filter(|it| it.object.receiver().is_none()).map(|it| key(it.name)).collect();
         unused.retain(|&(object, name)| object.receiver().is_some() || !used.contains(&key(name)));
         unused
     }
 
-    fn reachable(&mut self) -> Vec<bool> {
-        self.edges.sort_unstable_by_key(|&(user, _)| user);
-        let mut is_reached = vec![false; self.vertices.len() + 1];
+    fn reachable(&self) -> Vec<bool> {
+        let mut is_reached = vec![false; self.edges.len()];
         let mut pending = vec![Vertex::ROOT];
-        while let Some(vertex) = pending.pop() {
-            if !std::mem::replace(&mut is_reached[vertex.0 as usize], true) {
-                let edges = &self.edges[self.edges.partition_point(|&(user, _)| user < vertex)..];
-                pending.extend(edges.iter().take_while(|&&(user, _)| user == vertex).map(|&(_, used)| used));
+        while let Some(Vertex(index)) = pending.pop() {
+            if !std::mem::replace(&mut is_reached[index], true) {
+                pending.extend(&self.edges[index]);
             }
         }
         is_reached

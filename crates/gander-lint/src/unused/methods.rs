@@ -18,6 +18,7 @@ pub fn connect<'p>(graph: &mut Graph<'p>, types: &[(Vertex, Type<'p>)], interfac
     for &(vertex, ty) in types.iter().filter(|(_, ty)| !ty.is_interface()) {
         let mut methods = ty.members();
         methods.retain(|member| member.object.kind() == ObjectKind::Method);
+        methods.sort_by_key(|method| method.object.name());
         let candidates = methods.iter().filter_map(|method| by_method.get(method.object.name())).flatten();
         let implementing = candidates.filter_map(|wanted| implementation(&methods, wanted)).flatten();
         for method in methods.iter().filter(|method| method.object.is_exported()).chain(implementing) {
@@ -28,14 +29,13 @@ pub fn connect<'p>(graph: &mut Graph<'p>, types: &[(Vertex, Type<'p>)], interfac
     }
 }
 
-/// Those of the `methods` that match the `wanted` ones, if none is lacking.
+/// Those of the `methods`, which are sorted by name, that match the `wanted` ones, if none is lacking.
 fn implementation<'m, 'p>(methods: &'m [Member<'p>], wanted: &[Object<'p>]) -> Option<Vec<&'m Member<'p>>> {
     let mut arguments = FxHashMap::default();
     let matching = wanted.iter().map(|&wanted| {
-        let is_named = |method: Object| {
-            method.name() == wanted.name() && (wanted.is_exported() || method.package() == wanted.package())
-        };
-        let method = methods.iter().find(|method| is_named(method.object))?;
+        let from = methods.partition_point(|method| method.object.name() < wanted.name());
+        let mut namesakes = methods[from..].iter().take_while(|method| method.object.name() == wanted.name());
+        let method = namesakes.find(|method| wanted.is_exported() || method.object.package() == wanted.package())?;
         let (have, want) = (method.object.ty().signature()?, wanted.ty().signature()?);
         let has_shape = (have.params.len(), have.results.len()) == (want.params.len(), want.results.len());
         let mut pairs = have.params.iter().chain(&have.results).zip(want.params.iter().chain(&want.results));

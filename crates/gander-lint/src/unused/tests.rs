@@ -22,6 +22,12 @@ func init() { written = 1; written++ }
 }
 
 #[test]
+fn what_names_share_is_read_once() {
+    let nested = (0..40).fold("_ = limit".to_owned(), |inner, _| format!("var _, _ = pair(func() {{ {inner} }})"));
+    marked(&RULE, &format!("const limit = 1\nfunc pair(func()) (int, int) {{ return 1, 2 }}\n{nested}"));
+}
+
+#[test]
 fn adjacent_constants_are_used_together() {
     let source = r#"
 const (

@@ -64,7 +64,10 @@ impl<'p> Uses<'p> {
     }
 
     fn name(&mut self, name: Node<'p>, user: Vertex) {
-        if let Some(object) = name.referent() {
+        let Some(object) = name.referent() else { return };
+        // Most names are of local variables, which are seldom judged.
+        let judges_locals = !self.settings.local_variables_are_used || !self.settings.parameters_are_used;
+        if judges_locals || object.kind() != ObjectKind::Var || object.is_package_level() {
             self.graph.add_use(user, object);
         }
     }
@@ -85,9 +88,9 @@ impl<'p> Uses<'p> {
 
     /// A conversion between structs needs their fields to stay alike, and `unsafe` needs all to stay in place.
     fn conversion(&mut self, callee: Node<'p>, args: Nodes<'p>, user: Vertex) -> Option<()> {
-        let (operand, target) = (args.only()?, callee.ty().filter(|_| callee.category() == Some(Category::Type))?);
+        let operand = args.only().filter(|_| callee.category() == Some(Category::Type))?;
         let shape = |ty: Type<'p>| core_type(ty.pointee().unwrap_or(ty));
-        let (from, to) = (shape(operand.ty()?)?, shape(target)?);
+        let (from, to) = (shape(operand.ty()?)?, shape(callee.ty()?)?);
         match (from.kind(), to.kind()) {
             (TypeKind::Struct(from), TypeKind::Struct(to)) => {
                 for (from, to) in from.iter().zip(to) {
@@ -124,9 +127,9 @@ impl<'p> Uses<'p> {
         if is_keyed == self.settings.field_writes_are_uses {
             return true;
         }
-        let Some(TypeKind::Struct(fields)) = node.ty().and_then(core_type).map(Type::kind) else { return true };
+        let Some(shape) = node.ty().and_then(core_type).filter(|shape| shape.is_struct()) else { return true };
         if !is_keyed {
-            fields.iter().for_each(|field| self.graph.add_use(user, field.object));
+            shape.fields().for_each(|field| self.graph.add_use(user, field.object));
             return true;
         }
         self.read_all(ty.into_iter().chain(elements.iter().filter_map(|element| element.children().last())), user);

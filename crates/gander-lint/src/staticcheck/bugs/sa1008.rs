@@ -24,7 +24,7 @@ fn header_key<'p>(cx: &Cx<'p>, node: Node<'p>) -> Option<()> {
     let key = header_index(node)?;
     let spelled = string_value(key)?;
     let canonical = canonical_key(&spelled).filter(|canonical| *canonical != spelled)?;
-    if node.ancestors().any(writes_header) {
+    if node.ancestors().take_while(|outer| !matches!(outer.tag(), Kind::Block | Kind::If)).any(writes_header) {
         return None;
     }
     let message = format!(

@@ -1,5 +1,6 @@
 use gander::analysis::Cx;
-use gander::{BranchKind, Kind, Node, NodeKind, Type, TypeKind};
+use gander::{BranchKind, File, Kind, Node, NodeKind, Type, TypeKind};
+use rustc_hash::FxHashSet;
 
 use crate::support::{all_terms, is_type_switch, loop_body, statements};
 
@@ -41,12 +42,31 @@ fn single_round<'p>(cx: &Cx<'p>, node: Node<'p>) -> Option<()> {
         NodeKind::Branch { kind: BranchKind::Continue, label } => aims_at(label, node),
         _ => false,
     });
-    // staticcheck does not look inside a loop that it has found to be an ordinary one.
-    let mut outer = node.ancestors().take_while(|outer| outer.tag() != Kind::FuncLit);
-    if !may_go_on && outer.all(|outer| judged_body(outer).is_none_or(|body| final_exit(outer, body).is_some())) {
+    if !may_go_on && cx.memo(|| Searched::of(cx.file())).0.contains(&node) {
         cx.report(exit, "the surrounding loop is unconditionally terminated");
     }
     Some(())
+}
+
+/// The loops that staticcheck looks at. It passes over the inside of one that it has found to be ordinary.
+struct Searched<'p>(FxHashSet<Node<'p>>);
+gander::memo!(Searched<'p>);
+
+impl<'p> Searched<'p> {
+    fn of(file: File<'p>) -> Self {
+        let mut loops = FxHashSet::default();
+        for function in file.nodes().filter(|node| matches!(node.tag(), Kind::FuncDecl | Kind::FuncLit)) {
+            let mut walk = function.children().walk();
+            while let Some(node) = walk.next() {
+                match judged_body(node) {
+                    Some(body) if final_exit(node, body).is_some() => _ = loops.insert(node),
+                    None if node.tag() != Kind::FuncLit => {}
+                    _ => walk.skip_children(),
+                }
+            }
+        }
+        Searched(loops)
+    }
 }
 
 /// The body of a loop that has several statements, and an order that makes a second round likely to be meant.
