@@ -21,7 +21,8 @@ mod operand;
 mod source;
 
 pub use check::{
-    Batch, Build, Depth, Findings, LoneBody, PackageCheck, Plan, Portable, Report, Sharing, check_lone_body,
+    Batch, Build, Depth, EditedBody, Findings, LoneBody, PackageCheck, Plan, Portable, Report, Sharing,
+    check_edited_body, check_lone_body,
 };
 pub use code::{Code, Explanation};
 pub use diagnostic::{Diagnostic, Help, Note, Text};

@@ -112,20 +112,52 @@ fn a_lone_surrogate_does_not_drop_an_edit() {
     assert_eq!(client.diagnostics["a.go"][0]["range"]["start"]["character"], 25);
 }
 
+/// What is published at once, when one body is checked alone, is what a check of the whole file gives.
 #[test]
-fn a_long_file_keeps_the_errors_of_functions_that_are_not_edited() {
-    let filler = "func _() { println(\"some words to make the file long\") }\n".repeat(3000);
-    let text = format!("package a\n\nfunc f() {{ _ = 1 }}\n\n{filler}\nfunc g() {{ _ = last }}\n");
-    let mut client = Client::new(&[("a.go", &text)]);
-    client.open("a.go");
-    client.expect("a.go", &["undefined: last"]);
-    client.replace("a.go", "_ = 1", "\n\t_ = first");
-    client.expect("a.go", &["undefined: first", "undefined: last"]);
-    assert_eq!(client.diagnostics["a.go"][1]["range"]["start"]["line"], 3006);
-    client.replace("a.go", "first }", "first(");
-    while client.diagnostics["a.go"][0]["code"] != "Syntax" {
-        client.receive();
+fn each_key_in_a_function_gets_all_errors_of_the_file() {
+    let text = "package a
+
+import (
+	\"os\"
+	\"strings\"
+)
+
+type List[T any] []T
+
+var before int = \"\"
+
+func (l List[T]) First(n int) T {
+	HERE
+	return l[0]
+}
+
+func g() { _ = last }
+";
+    let typed =
+        "x := strings.Repeat(\"}\", n); for range x { var y T = 1; os.Exit(len(l)); break }; return l[1] }\nfunc h() {";
+    let [mut typist, mut fresh] = [(); 2].map(|()| Client::new(&[]));
+    // A sweep may publish in between, so each text has a version of its own.
+    let answer = |client: &mut Client, version: usize, text: &str| {
+        let document = json!({"uri": client.uri("a.go"), "version": version, "text": text});
+        let params = json!({"textDocument": document, "contentChanges": [{"text": text}]});
+        client.notify(
+            if client.diagnostics.is_empty() { "textDocument/didOpen" } else { "textDocument/didChange" },
+            params,
+        );
+        let mut messages = std::iter::repeat_with(|| client.receive());
+        let errors =
+            messages.find(|message| message["params"]["version"] == version).unwrap()["params"]["diagnostics"].take();
+        let mut errors = errors.as_array().unwrap().clone();
+        // Errors in the imports stay in sight beside a syntax error.
+        if errors.iter().any(|error| error["code"] == "Syntax") {
+            errors.retain(|error| error["code"] != "UnusedImport");
+        }
+        Vec::from_iter(errors.into_iter().map(|mut error| (error["range"].take(), error["message"].take())))
+    };
+    for end in 0..=typed.len() {
+        let text = text.replace("HERE", &typed[..end]);
+        fresh.close("a.go");
+        fresh.diagnostics.clear();
+        assert_eq!(answer(&mut typist, end, &text), answer(&mut fresh, end, &text), "{text}");
     }
-    client.replace("a.go", "first(", "1 }");
-    client.expect("a.go", &["undefined: last"]);
 }

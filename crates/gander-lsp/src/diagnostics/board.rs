@@ -47,11 +47,7 @@ pub struct Mark {
 pub enum Update {
     Errors(Vec<Mark>),
     /// An edited document hears back even if nothing changed, so that the client knows its version is checked.
-    Edited {
-        errors: Vec<Mark>,
-        /// Outside this, what is shown stays.
-        checked: Span,
-    },
+    Edited(Vec<Mark>),
     Findings(Vec<Mark>),
     Nothing,
 }
@@ -66,15 +62,9 @@ impl Board {
         let diagnostics_before = before.as_ref().map(Shown::diagnostics).unwrap_or_default();
         let mut shown = Shown { view: view.clone(), text, errors: Vec::new(), findings: Vec::new() };
         before.into_iter().for_each(|before| shown.take_over(before, workspace));
-        let always = matches!(update, Update::Edited { .. });
+        let always = matches!(update, Update::Edited(_));
         match update {
-            Update::Errors(errors) => shown.errors = errors,
-            Update::Edited { errors, checked } => {
-                let is_checked = |mark: &Mark| (checked.start..=checked.end).contains(&mark.span.start);
-                shown.errors.retain(|mark| !is_checked(mark));
-                shown.errors.extend(errors.into_iter().filter(is_checked));
-                shown.errors.sort_by_key(|mark| mark.span.start);
-            }
+            Update::Errors(errors) | Update::Edited(errors) => shown.errors = errors,
             Update::Findings(findings) => shown.findings = findings,
             Update::Nothing => (shown.errors, shown.findings) = Default::default(),
         }
@@ -129,11 +119,15 @@ impl Shown {
             return;
         };
         let (difference, lines) = (Difference::between(old, new), Lines::new(new.clone(), workspace.client.encoding));
-        let moved = |mark: Mark| {
-            let span = difference.moved(mark.span)?;
-            Some(Mark { span, diagnostic: Diagnostic { range: lines.range(span), ..mark.diagnostic } })
-        };
-        [self.errors, self.findings] =
-            [before.errors, before.findings].map(|it| it.into_iter().filter_map(moved).collect());
+        let moved = |marks: Vec<Mark>| marks.iter().filter_map(|mark| mark.moved(difference, &lines)).collect();
+        (self.errors, self.findings) = (moved(before.errors), moved(before.findings));
+    }
+}
+
+impl Mark {
+    /// The same in the new text, which has these `lines`, unless the change touches it.
+    pub fn moved(&self, difference: Difference, lines: &Lines) -> Option<Mark> {
+        let span = difference.moved(self.span)?;
+        Some(Mark { span, diagnostic: Diagnostic { range: lines.range(span), ..self.diagnostic.clone() } })
     }
 }

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use gander::{Code, Diagnostic, Effort, Help, Location, Program, Session, Severity, Snapshot, Span};
+use gander::{Code, Diagnostic, Effort, Help, Location, Program, Session, Severity, Snapshot};
 use lsp_types::{DiagnosticRelatedInformation, DiagnosticSeverity, DiagnosticTag};
 
 use super::board::{Board, Mark};
 use crate::mend;
 use crate::protocol::Result;
-use crate::workspace::{Extent, Places, View, Workspace, dir_of, is_go};
+use crate::workspace::{Extent, Places, View, WHOLE, Workspace, dir_of, is_go};
 
 /// Editors slow down beyond this, and nobody reads so far.
 const MAX_PER_FILE: usize = 1000;
@@ -32,21 +32,15 @@ pub fn view_of(path: &Path, workspace: &Workspace, board: &Board) -> Result<Opti
     Ok(None)
 }
 
-/// The errors of one file, where only the function bodies that meet `span` are checked. Also returns the program.
-pub fn of_file(
-    path: &Path,
-    span: Span,
-    view: &View,
-    workspace: &Workspace,
-    board: &Board,
-) -> Result<(Vec<Mark>, Program)> {
-    let check = |snapshot: Snapshot| workspace.check_part(&snapshot.without_cgo(), path, span, Effort::Check);
+/// The errors of one file, and whether its package parses. The function bodies of other files are not checked.
+pub fn of_file(path: &Path, view: &View, workspace: &Workspace, board: &Board) -> Result<(Vec<Mark>, bool)> {
+    let check = |snapshot: Snapshot| workspace.check_part(&snapshot.without_cgo(), path, WHOLE, Effort::Check);
     let mut session = workspace.session(view)?;
     let program = check(session.snapshot()?)?;
     let is_broken = broken_files(&program).contains(path);
     let errors = if is_broken { program.diagnostics().to_vec() } else { past_syntax_errors(&program, session, check)? };
     announce_faults(&program, board);
-    Ok((by_file(&errors, workspace, board).remove(path).unwrap_or_default(), program))
+    Ok((by_file(&errors, workspace, board).remove(path).unwrap_or_default(), broken_files(&program).is_empty()))
 }
 
 /// The compiler stops at a syntax error. In an editor, the other files of the package should keep their errors, so

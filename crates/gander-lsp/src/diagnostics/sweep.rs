@@ -17,7 +17,7 @@ use super::board::{Board, Update};
 use super::{Event, News, errors};
 use crate::findings;
 use crate::protocol::Result;
-use crate::workspace::{Extent, View, WHOLE, Workspace, dir_of, is_go, is_module_file, is_source};
+use crate::workspace::{Extent, View, Workspace, dir_of, is_go, is_module_file, is_source};
 
 const PAUSE: Duration = Duration::from_millis(250);
 const FILES_PER_BATCH: usize = 150;
@@ -303,7 +303,7 @@ impl Sweep {
         }
         let Some(view) = errors::view_of(path, workspace, &self.board)? else { return Ok(()) };
         if workspace.module_around(path).as_ref() != Some(&view) {
-            let (errors, _) = errors::of_file(path, WHOLE, &view, workspace, &self.board)?;
+            let (errors, _) = errors::of_file(path, &view, workspace, &self.board)?;
             self.board.update(workspace, &view, path, Update::Errors(errors))?;
         }
         Ok(())

@@ -57,7 +57,8 @@ use self::late::demands::Demand;
 use self::package::job::{Body, Job};
 use self::package::outline::FileOutline;
 pub use self::package::{
-    Batch, Build, Depth, Findings, LoneBody, PackageCheck, Plan, Portable, Report, Sharing, check_lone_body,
+    Batch, Build, Depth, EditedBody, Findings, LoneBody, PackageCheck, Plan, Portable, Report, Sharing,
+    check_edited_body, check_lone_body,
 };
 use self::record::Recorder;
 use self::report::{Reported, Reporter};

@@ -11,6 +11,7 @@
 //! - `locate` turns the checker's offsets into paths, lines and columns, and `cgo` leads them back to the source.
 
 mod cgo;
+mod edited;
 mod locate;
 mod platforms;
 mod reader;

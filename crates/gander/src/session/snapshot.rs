@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Unit, Variant};
 use crate::engine::{Effort, Engine, Texts};
-use crate::{Program, Span};
+use crate::{Diagnostic, Program, Span};
 
 /// The packages and buffers of a [`Session`](super::Session) at one moment. It is cheap to clone, can go to
 /// another thread, and answers questions about files and imports without checking anything.
@@ -31,6 +31,15 @@ impl Snapshot {
     /// Chooses imports among the packages that this snapshot could load. It remembers what it has read.
     pub fn chooser(&self) -> crate::imports::Chooser {
         crate::imports::Chooser::of(self.graph.catalog())
+    }
+
+    /// The errors in the function body around `edited`, and the span of that body. This costs far less than a check of
+    /// the package, whose other errors it leaves out. There is no answer if `edited` is not inside one body.
+    ///
+    /// If the file no longer parses, they are its syntax errors, and the span has all that follows the imports.
+    pub fn check_function(&self, path: &Path, edited: Span) -> Option<(Span, Vec<Diagnostic>)> {
+        let unit = *self.holding(path).first()?;
+        Engine::new(self.graph.clone(), self.lang, Some(self.texts.clone())).check_function(unit.id, path, edited)
     }
 
     /// A snapshot that never runs cgo. Files that import `"C"` keep their own paths and offsets, and whatever

@@ -27,7 +27,7 @@ pub struct LoneBody {
 
 /// `outline` is the file that declares the function. There is no answer if that has no body, or one with errors.
 pub fn check_lone_body(world: &World, function: ObjectId, outline: Arc<ParsedFile>) -> Option<LoneBody> {
-    let (m, place) = (&Model::new(world), world.object(function).place);
+    let place = world.object(function).place;
     let decls = &outline.syntax.decls;
     let Decl::Func(func) = decls.get(decls.partition_point(|decl| decl.span.end <= place.offset))?.kind else {
         return None;
@@ -47,30 +47,38 @@ pub fn check_lone_body(world: &World, function: ObjectId, outline: Arc<ParsedFil
         }
     };
 
-    let file =
-        FileOutline { recorded: true, ..FileOutline::new(world, function.package, place.file, outline.clone(), 0) };
-    let job = Job::new(Recorder::for_bodies(0, facts, &bodies), Path::default());
+    let recorder = Recorder::for_bodies(0, facts, &bodies);
+    let job = check_block(world, function, &outline, func.body, block, in_bodies.then_some(&bodies), Some(recorder));
+    let (facts, is_valid) = (job.recorder.take().files.remove(0), !job.findings.take().has_errors());
+    is_valid.then_some(LoneBody { file: TypedFile { outline, bodies, facts }, block, in_bodies })
+}
+
+/// `block` is in `bodies` if those are given, and else in the outline.
+pub(super) fn check_block(
+    world: &World,
+    function: ObjectId,
+    outline: &Arc<ParsedFile>,
+    syntax: BodySyntax,
+    block: StmtId,
+    bodies: Option<&Bodies>,
+    recorder: Option<Recorder>,
+) -> Job {
+    let (m, id) = (&Model::new(world), world.object(function).place.file);
+    let file = FileOutline {
+        recorded: recorder.is_some(),
+        ..FileOutline::new(world, function.package, id, outline.clone(), 0)
+    };
+    let job = Job::new(recorder.unwrap_or_default(), Path::default());
     let (signature, owner) = (m.object_type(function), Some(function.index));
     let type_params = type_params(m, signature);
-    let body = Body {
-        file: 0,
-        syntax: func.body,
-        signature,
-        owner,
-        iota: None,
-        specific: false,
-        is_compiled: true,
-        type_params,
-    };
+    let body = Body { file: 0, syntax, signature, owner, iota: None, specific: false, is_compiled: true, type_params };
     let mut checker = Checker::new(m, function.package, &file, Role::Body(&job));
-    if in_bodies {
+    if let Some(bodies) = bodies {
         checker.reporter.tree = &bodies.tree;
     }
     checker.outermost_body(&body, block);
     drop(checker);
-
-    let (facts, is_valid) = (job.recorder.take().files.remove(0), !job.findings.take().has_errors());
-    is_valid.then_some(LoneBody { file: TypedFile { outline, bodies, facts }, block, in_bodies })
+    job
 }
 
 /// The type parameters that the body of a function sees: `K` and `V` in `func (Map[K]) Get[V any]()`.

@@ -1,6 +1,7 @@
 //! What concerns a whole package: collecting its objects, the phases of its check, and its initialization.
 
 pub mod collect;
+mod edited_body;
 mod init_order;
 pub mod job;
 mod lone_body;
@@ -12,6 +13,7 @@ pub mod syntax_errors;
 
 use std::cell::RefCell;
 
+pub use self::edited_body::{EditedBody, check_edited_body};
 pub use self::job::Findings;
 pub use self::lone_body::{LoneBody, check_lone_body};
 use self::outline::{FileOutline, Outline};

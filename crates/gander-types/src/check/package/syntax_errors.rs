@@ -24,7 +24,7 @@ pub fn syntax_errors(outline: &Outline, malformed: &[u32]) -> (Vec<Diagnostic>, 
     (errors, stopped)
 }
 
-fn code_of(kind: SyntaxErrorKind) -> Code {
+pub(super) fn code_of(kind: SyntaxErrorKind) -> Code {
     match kind {
         SyntaxErrorKind::Grammar | SyntaxErrorKind::Malformed => Code::Syntax,
         SyntaxErrorKind::Limit => Code::LimitExceeded,
