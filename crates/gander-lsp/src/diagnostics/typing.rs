@@ -46,14 +46,11 @@ fn check(path: &Path, basis: &mut Option<Basis>, workspace: &Workspace, board: &
         .as_ref()
         .filter(|basis| basis.path == path)
         .and_then(|basis| check_function(basis, &document.text, &view, workspace, board));
-    let errors = of_function.map_or_else(
-        || -> Result<_> {
-            let (errors, parses) = errors::of_file(path, &view, workspace, board)?;
-            *basis = parses.then(|| Basis { path: path.into(), text: document.text.clone(), errors: errors.clone() });
-            Ok(errors)
-        },
-        Ok,
-    )?;
+    if let Some(errors) = of_function {
+        return board.update(workspace, &view, path, Update::Edited(errors));
+    }
+    let (errors, parses) = errors::of_file(path, &view, workspace, board)?;
+    *basis = parses.then(|| Basis { path: path.into(), text: document.text.clone(), errors: errors.clone() });
     board.update(workspace, &view, path, Update::Edited(errors))
 }
 
@@ -62,7 +59,7 @@ fn check_function(basis: &Basis, text: &[u8], view: &View, workspace: &Workspace
     let (path, difference) = (&*basis.path, Difference::between(&basis.text, text));
     let (checked, found) = workspace.snapshot(view).ok()?.check_function(path, difference.new)?;
     if found.iter().all(|error| error.code != Code::Syntax) {
-        let before = checked.start as usize..checked.end as usize + basis.text.len() - text.len();
+        let before = checked.start as usize..(checked.end as usize + basis.text.len()).checked_sub(text.len())?;
         // The edit may have swallowed other declarations, or added or removed the last use of an import.
         if shape(basis.text.get(before)?)? != shape(&text[checked.range()])? {
             return None;

@@ -24,7 +24,7 @@ use std::path::{Path, PathBuf};
 
 pub use actions::KINDS as ACTION_KINDS;
 pub use dispatch::handler;
-use gander::{File, Node, NodeKind, Object, Program, Span};
+use gander::{File, Kind, Node, NodeKind, Object, Program, Span};
 use lsp_types::TextDocumentPositionParams;
 pub use tokens::legend as token_legend;
 
@@ -71,8 +71,8 @@ fn recorded<'p>(path: &Path, program: &'p Program) -> Result<File<'p>> {
 /// What an identifier or import path stands for. In an embedded field, that is the type.
 fn meaning(node: Node<'_>) -> Option<Object<'_>> {
     let of_type_switch = || {
-        let mut implicits = node.file().implicits().map(|(_, object)| object);
-        implicits.find(|object| object.offset() == Some(node.span().start))
+        let guard = node.parent().filter(|it| it.tag() == Kind::TypeGuard && node.next_sibling().is_some())?;
+        guard.parent()?.children().iter().find_map(Node::implicit)
     };
     node.referent().or_else(|| node.object()).or_else(of_type_switch)
 }

@@ -185,7 +185,8 @@ fn statement_around(node: Node<'_>) -> Option<Node<'_>> {
 
 /// Where a new top-level declaration goes: at the end of the last line of the one around `node`.
 fn after_declaration(node: Node<'_>) -> u32 {
-    let (end, text) = (node.ancestors().last().unwrap_or(node).span().end, node.file().text());
+    let text = node.file().text();
+    let end = node.ancestors().last().unwrap_or(node).span().end.min(text.len() as u32);
     let line = text[end as usize..].split(|byte| matches!(byte, b'\r' | b'\n')).next().unwrap_or_default();
     if line.trim_ascii_start().starts_with(b"//") { end + line.len() as u32 } else { end }
 }
