@@ -160,12 +160,6 @@ impl<'a> Output<'a> {
         self.state.offset += len;
     }
 
-    /// Whether a literal may be given to [`Output::copy`], rather than to [`Output::string`].
-    #[inline]
-    pub fn is_plain(&self, span: Span) -> bool {
-        !self.document.has_form_feeds && self.document.source.as_bytes()[span.start as usize] != b'`'
-    }
-
     /// Any string or rune literal.
     pub fn string(&mut self, text: &str) {
         if text.starts_with('`') && text.contains('\r') {

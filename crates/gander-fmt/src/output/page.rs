@@ -115,9 +115,10 @@ impl Page {
     }
 
     /// Indents the line if it is fresh. Anything but a line break must come after this.
-    #[inline]
+    #[inline(always)]
     pub fn begin_row(&mut self, indent: u32) {
-        if std::mem::take(&mut self.is_fresh) {
+        if self.is_fresh {
+            self.is_fresh = false;
             self.rows.push(Row { start: self.text.len(), indent, first_stop: self.stops.len() });
             pad(&mut self.text, b'\t', indent);
         }
@@ -139,8 +140,9 @@ impl Page {
         if std::mem::take(&mut self.skips_break) {
             return;
         }
-        self.begin_row(indent);
-        if self.rows.last().is_some_and(|row| row.first_stop == self.stops.len()) {
+        if self.is_fresh {
+            self.rows.push(Row { start: self.text.len(), indent, first_stop: self.stops.len() });
+        } else if self.rows.last().is_some_and(|row| row.first_stop == self.stops.len()) {
             trim(&mut self.text, self.kept);
         }
         self.text.push(b'\n');
@@ -195,7 +197,7 @@ impl Page {
             let row_start = self.text.len();
             let tabs = cells.by_ref().take(row.indent as usize).map(|padding| padding.div_ceil(TAB_WIDTH)).sum();
             pad(&mut self.text, b'\t', tabs);
-            // An empty line has lost its indentation already.
+            // An empty line has no indentation in the text.
             let mut start = (row.start + row.indent as usize).min(end - 1);
             let mut is_indentation = true;
             for (stop, padding) in stops.iter().zip(cells.by_ref()) {
@@ -239,7 +241,7 @@ fn push_prefix(text: &mut Vec<u8>, bytes: &[u8], len: usize) {
 fn pad(text: &mut Vec<u8>, byte: u8, count: u32) {
     let end = text.len() + count as usize;
     text.extend_from_slice(&[byte; SHORT]);
-    text.resize(end, byte);
+    if count as usize <= SHORT { text.truncate(end) } else { text.resize(end, byte) }
 }
 
 #[inline]

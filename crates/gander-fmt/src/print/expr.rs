@@ -16,28 +16,32 @@ impl Printer<'_> {
     /// `depth` is for the spacing of operators.
     pub(super) fn expr_at_depth(&mut self, expr: ExprId, depth: u32) {
         let node = &self.tree[expr];
+        let Some(role) = self.copied_as(node) else { return self.nested(move |printer| printer.composed(expr, depth)) };
+        self.out.at(node.span.start);
+        self.out.copy(node.span, role);
+    }
+
+    /// The role of an expression that is one token, and is printed as it stands in the source.
+    #[inline(always)]
+    pub(super) fn copied_as(&self, node: &Node<Expr>) -> Option<Role> {
         match node.kind {
             // A name that a pass has put in has no text in the source.
-            Expr::Name(name) if node.span.start == node.span.end => {
-                self.out.token_at(node.anchor, name.as_str(), Role::Name);
-            }
-            Expr::Name(_) => {
-                self.out.at(node.anchor);
-                self.out.copy(node.span, Role::Name);
-            }
-            Expr::Literal { kind, .. } => self.literal(kind, node.span),
-            _ => self.nested(|printer| printer.compound_expr(expr, depth)),
+            Expr::Name(_) => (node.span.start < node.span.end).then_some(Role::Name),
+            Expr::Literal { kind, .. } => self.is_plain_literal(kind, node.span).then_some(Role::Final),
+            _ => None,
         }
     }
 
     #[inline(never)]
-    fn compound_expr(&mut self, expr: ExprId, depth: u32) {
+    fn composed(&mut self, expr: ExprId, depth: u32) {
         let Node { kind, span, anchor } = self.tree[expr];
         // The brackets of a call, an index or a composite literal.
         let brackets = Span::new(anchor, span.end);
         self.out.at(span.start);
         match kind {
-            Expr::Bad | Expr::Name(_) | Expr::Literal { .. } => unreachable!("not a compound expression"),
+            Expr::Bad => unreachable!("a file with errors is not printed"),
+            Expr::Name(name) => self.out.token(name.as_str(), Role::Name),
+            Expr::Literal { kind, .. } => self.literal(kind, span),
             Expr::Selector { base, member } => {
                 if self.selector(base, member, depth) {
                     self.out.space(Space::Unindent);
@@ -200,6 +204,7 @@ impl Printer<'_> {
         self.out.token_at(brackets.end - 1, "]", Role::RightBracket);
     }
 
+    #[inline(never)]
     fn slice(&mut self, base: ExprId, bounds: [Option<ExprId>; 3], brackets: Span, depth: u32) {
         self.expr(base);
         self.out.token_at(brackets.start, "[", Role::Other);
@@ -235,6 +240,7 @@ impl Printer<'_> {
     }
 
     /// Without a type, this is `.(type)`.
+    #[inline(never)]
     fn assertion(&mut self, base: ExprId, dot: u32, ty: Option<ExprId>, depth: u32) {
         let parens = self.delimiter(Delimiter::Parens(dot));
         self.base_and_dot(base, depth);

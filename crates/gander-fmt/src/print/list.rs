@@ -61,12 +61,10 @@ impl Printer<'_> {
         }
     }
 
+    #[inline(never)]
     fn exprs_on_lines(&mut self, list: &[ExprId], depth: u32, frame: Frame) {
         let Frame { open, close, is_bracketed, mut indent } = frame;
-        // Widths only decide about columns, so they matter only where an element starts a line.
-        let is_measured = list.len() > 1
-            && !self.out.in_trial()
-            && open.zip(close).is_some_and(|(open, _)| self.lines.is_broken(open, self.start(list[list.len() - 1])));
+        let is_measured = list.len() > 1 && open.is_some() && close.is_some() && !self.out.in_trial();
         let mut sizes = Sizes::new(self.document.release);
         let mut previous_start = open;
         // The index of the element that starts the current line.
@@ -77,7 +75,8 @@ impl Printer<'_> {
             }
             let start = self.start(expr);
             let is_wrapped = previous_start.is_some_and(|previous| self.lines.is_broken(previous, start));
-            let size = if is_measured { self.size_in_column(expr) } else { None };
+            // Sizes only decide about columns, which a line with a second element ends anyway.
+            let size = if is_measured && is_wrapped { self.size_in_column(expr) } else { None };
             let follows_lone_element = first_on_line.is_some_and(|first| first + 1 == index);
             let ends_section = is_wrapped && !(follows_lone_element && sizes.is_in_proportion(size));
             let breaks = self.separator(index, start, is_wrapped, &mut indent, ends_section);
@@ -108,13 +107,20 @@ impl Printer<'_> {
 
     /// The width of an element, or of its key, if the element is one line.
     fn size_in_column(&mut self, expr: ExprId) -> Option<u32> {
-        let width = self.expr_width(expr).filter(|&width| width <= MAX_WIDTH)?;
-        if let Expr::KeyValue { key, .. } = self.tree[expr].kind { self.expr_width(key) } else { Some(width) }
+        let Expr::KeyValue { key, value } = self.tree[expr].kind else {
+            return self.expr_width(expr).filter(|&width| width <= MAX_WIDTH);
+        };
+        let (key, value) = (self.expr_width(key)?, self.expr_width(value)?);
+        (key + ": ".len() as u32 + value <= MAX_WIDTH).then_some(key)
     }
 
     fn expr_width(&mut self, expr: ExprId) -> Option<u32> {
         let node = &self.tree[expr];
-        if self.out.would_fail(node.span) { None } else { self.width_of(|printer| printer.expr(expr)) }
+        match self.copied_as(node) {
+            Some(_) => Some(node.span.end - node.span.start),
+            None if self.out.would_fail(node.span) => None,
+            None => self.width_of(|printer| printer.expr(expr)),
+        }
     }
 
     /// The names of a field or a spec.

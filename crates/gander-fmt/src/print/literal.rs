@@ -7,20 +7,20 @@ use super::Printer;
 use crate::output::Role;
 
 impl Printer<'_> {
-    #[inline]
-    pub(super) fn literal(&mut self, kind: LiteralKind, span: Span) {
-        self.out.at(span.start);
-        let is_plain = match kind {
-            LiteralKind::String | LiteralKind::Rune => self.out.is_plain(span),
-            // `0x1F` or `42`
-            LiteralKind::Int => !matches!(self.document.source.as_bytes()[span.range()], [b'0', ..=b'_', ..]),
+    /// Whether a literal is sure to stay as it is, and to be one line.
+    #[inline(always)]
+    pub(super) fn is_plain_literal(&self, kind: LiteralKind, span: Span) -> bool {
+        let text = &self.document.source.as_bytes()[span.range()];
+        match kind {
+            LiteralKind::String | LiteralKind::Rune => !matches!(text, [b'`', ..]) && !self.document.has_form_feeds,
+            // Not `0X1F` or `0755`.
+            LiteralKind::Int => !matches!(text, [b'0', ..=b'_', ..]),
             LiteralKind::Float | LiteralKind::Imaginary => false,
-        };
-        if is_plain { self.out.copy(span, Role::Final) } else { self.unusual_literal(kind, span) }
+        }
     }
 
     #[inline(never)]
-    fn unusual_literal(&mut self, kind: LiteralKind, span: Span) {
+    pub(super) fn literal(&mut self, kind: LiteralKind, span: Span) {
         let text = &self.document.source[span.range()];
         match kind {
             LiteralKind::String | LiteralKind::Rune => self.out.string(text),

@@ -80,7 +80,7 @@ impl<'a> Printer<'a> {
         }
         self.nesting += 1;
         if self.nesting.is_multiple_of(STACK_CHECK_INTERVAL) {
-            with_stack(|| print(self))
+            with_stack(self, print)
         } else {
             print(self)
         }
@@ -138,9 +138,9 @@ impl<'a> Printer<'a> {
     }
 }
 
-/// Runs `work` with enough stack for some levels of nesting, even in an unoptimized build.
+/// Prints with enough stack for some levels of nesting, even in an unoptimized build.
 #[cold]
 #[inline(never)]
-fn with_stack<R>(work: impl FnOnce() -> R) -> R {
-    stacker::maybe_grow(512 << 10, 4 << 20, work)
+fn with_stack<'a>(printer: &mut Printer<'a>, print: impl FnOnce(&mut Printer<'a>)) {
+    stacker::maybe_grow(512 << 10, 4 << 20, || print(printer));
 }

@@ -109,7 +109,7 @@ impl Printer<'_> {
                 Node { span, .. } => self.new_line(span.start, true),
             }
         }
-        self.nested(|printer| printer.unlabeled_stmt(stmt));
+        self.nested(move |printer| printer.unlabeled_stmt(stmt));
         labels
     }
 
@@ -345,7 +345,8 @@ pub(crate) fn has_bare_literal(tree: &Tree, expr: ExprId) -> bool {
 }
 
 fn is_type_name(tree: &Tree, mut ty: ExprId) -> bool {
-    while let Expr::Selector { base, .. } = tree[ty].kind {
+    // gofmt overlooks `T[A]{}`, and its result then does not parse.
+    while let Expr::Selector { base, .. } | Expr::Index { base, .. } = tree[ty].kind {
         ty = base;
     }
     matches!(tree[ty].kind, Expr::Name(_))
