@@ -12,6 +12,8 @@ const PASS_MARKS: &[(&str, &str, &[&str])] = &[
     ("suite", "100", &["tests/cases/programs"]),
     ("marked", "100", &["tests/cases/go1.27"]),
     ("modules", "100", &["tests/cases/modules"]),
+    ("fmt", "100", &[]),
+    ("fmt", "100", &["-style", "simplify", "-n", "500"]),
     ("mutants", "99.5", &["-known", KNOWN_DIFFERENCES, "-n", "300"]),
 ];
 
