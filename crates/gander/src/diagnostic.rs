@@ -118,7 +118,7 @@ pub struct Position {
 pub enum Help {
     /// The one visible name that is a slip away from the one written.
     NearName(String),
-    /// The path of the one standard package that has the name that was used.
+    /// The path of the one package nearby that has the name that was used.
     MissingImport(String),
     /// The methods that a type still needs, each with its signature.
     MissingMethods(Vec<String>),

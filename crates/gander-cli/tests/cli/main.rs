@@ -1,6 +1,7 @@
 //! Runs the real binary on small modules.
 
 mod check;
+mod fmt;
 mod formats;
 mod inspect;
 mod lint;

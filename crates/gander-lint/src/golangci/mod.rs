@@ -5,6 +5,7 @@
 mod changes;
 mod exclusions;
 mod file;
+mod formatting;
 mod loose;
 #[cfg(test)]
 mod manual;
@@ -25,6 +26,7 @@ use changes::Changes;
 use exclusions::Exclusions;
 pub use exclusions::Generated;
 pub use file::ConfigFile;
+pub use formatting::Formatting;
 use gander::analysis::Analysis;
 use gander::{Config, Diagnostic};
 pub use pattern::Pattern;

@@ -9,9 +9,9 @@ use gander_types::{Code, FileId, ParsedFile, Place, Text};
 use memchr::memmem;
 use rustc_hash::FxHashMap;
 
-use super::standard_api::StandardApi;
 use super::{Engine, cgo};
 use crate::analysis::{Finding, Spot};
+use crate::imports::{Chooser, Reference};
 use crate::{Diagnostic, Help, Location, Note, Position, Severity, SourceFile, fix, is_generated};
 
 pub(super) struct Locator<'a> {
@@ -19,6 +19,7 @@ pub(super) struct Locator<'a> {
     /// The files of the package at hand. Others are read again.
     parsed: &'a [(FileId, Arc<ParsedFile>)],
     files: FxHashMap<Arc<Path>, Arc<Indexed>>,
+    missing_imports: FxHashMap<(FileId, Symbol, Symbol), Option<String>>,
 }
 
 struct Indexed {
@@ -33,7 +34,7 @@ struct Indexed {
 
 impl<'a> Locator<'a> {
     pub fn new(engine: &'a Engine, parsed: &'a [(FileId, Arc<ParsedFile>)]) -> Self {
-        Locator { engine, parsed, files: FxHashMap::default() }
+        Locator { engine, parsed, files: FxHashMap::default(), missing_imports: FxHashMap::default() }
     }
 
     /// Leaves out what the compiler does: a second syntax error on a line, or the same words twice running.
@@ -150,8 +151,10 @@ impl<'a> Locator<'a> {
             Found::NearName(name) => Help::NearName(name.to_string()),
             Found::UnknownPackage { package, member, near } => {
                 let own_path = &self.engine.world.package(self.engine.world.file_package(file)).info.path;
-                let import =
-                    self.standard_package(*package, *member).filter(|path| path != own_path).map(Help::MissingImport);
+                let import = self
+                    .missing_import(file, *package, *member)
+                    .filter(|path| path != own_path)
+                    .map(Help::MissingImport);
                 import.or_else(|| Some(Help::NearName((*near)?.to_string())))?
             }
             Found::MissingMethods(methods) => Help::MissingMethods(methods.clone()),
@@ -165,13 +168,11 @@ impl<'a> Locator<'a> {
         })
     }
 
-    fn standard_package(&self, name: Symbol, member: Symbol) -> Option<String> {
-        let root = self.engine.graph.toolchain().root()?;
-        self.engine.standard_api.get_or_init(|| StandardApi::read(root)).only_package_with(
-            name.as_str(),
-            member.as_str(),
-            self.engine.graph.target(),
-        )
+    fn missing_import(&mut self, file: FileId, name: Symbol, member: Symbol) -> Option<String> {
+        let chooser = self.engine.chooser.get_or_init(|| Chooser::of(self.engine.graph.catalog()));
+        let reference = Reference::new(name.as_str(), [member.as_str()]);
+        let choose = || chooser.choose_if_certain(self.engine.world.file_path(file), &reference);
+        self.missing_imports.entry((file, name, member)).or_insert_with(choose).clone()
     }
 
     fn location(&mut self, file: FileId, span: Span) -> Location {

@@ -18,7 +18,6 @@ mod reader;
 mod run;
 mod schedule;
 mod sources;
-mod standard_api;
 mod texts;
 mod variants;
 mod verdicts;
@@ -43,7 +42,7 @@ pub(crate) struct Engine {
     pub graph: Arc<Graph>,
     pub world: World,
     pub sources: Arc<Sources>,
-    standard_api: OnceLock<standard_api::StandardApi>,
+    chooser: OnceLock<crate::imports::Chooser>,
     /// Whether any package so far has an error in its declarations.
     broken_declarations: AtomicBool,
 }
@@ -77,7 +76,7 @@ impl Engine {
     fn of(sources: Sources) -> Engine {
         let (graph, sources) = (sources.graph.clone(), Arc::new(sources));
         let world = World::new(Architecture::named(&graph.target().goarch), sources.release, sources.clone());
-        Engine { graph, world, sources, standard_api: OnceLock::new(), broken_declarations: AtomicBool::new(false) }
+        Engine { graph, world, sources, chooser: OnceLock::new(), broken_declarations: AtomicBool::new(false) }
     }
 
     /// A plan with one effort for the packages that the patterns name, and another for their dependencies.

@@ -69,10 +69,11 @@ impl Chooser {
         Search::new(self, file).best_matches(reference, Reach::Far).into_iter().next()
     }
 
-    /// The import for a reference, if nothing nearby is as good. This is quick even when there is none.
-    pub fn choose_if_certain(&self, file: &Path, reference: &Reference) -> Option<ImportSpec> {
+    /// The path of the package with the reference's name, if nothing nearby is as good. It searches less widely, so as
+    /// to be quick when there is none.
+    pub fn choose_if_certain(&self, file: &Path, reference: &Reference) -> Option<String> {
         let [only] = Search::new(self, file).best_matches(reference, Reach::Near).try_into().ok()?;
-        Some(only)
+        (self.package_name(&only.path)? == reference.name.as_str()).then_some(only.path)
     }
 
     /// All packages that `file` may import on this platform: the standard ones, then those of the main modules, then
