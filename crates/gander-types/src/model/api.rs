@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 use super::{Model, ObjectId, ObjectKind, Type, TypeId};
 
 impl Model<'_> {
-    /// Whether an exported name leads to the object. The compiler has never heard of the others when
-    /// it compiles an importer, unless a function that it inlines has them.
+    /// Whether an exported name leads to the object. That decides the words for `p.name`: the compiler says "not exported"
+    /// of such an object, and "undefined" of one that it has had no reason to read.
     pub(crate) fn is_in_api(&self, id: ObjectId) -> bool {
         let members = self.members(id.package);
         let find = || {

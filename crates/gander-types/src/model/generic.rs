@@ -118,10 +118,25 @@ impl Model<'_> {
                 Some(self.instance(generic, args, named.place))
             }
             Type::Signature(func) if func.is_generic() && func.type_params.len() == args.len() => {
-                Some(self.add_signature(self.substitute_signature(func, Substitution::new(&func.type_params, args))))
+                Some(self.function_instance(generic, func, args))
             }
             _ => None,
         }
+    }
+
+    /// The type of a generic function, whose own is `id`, with these type arguments. Most calls repeat an earlier one's.
+    pub(crate) fn function_instance(&self, id: TypeId, generic: &Signature, args: &[TypeId]) -> TypeId {
+        let make =
+            || self.add_signature(self.substitute_signature(generic, Substitution::new(&generic.type_params, args)));
+        let mut key = (id, [TypeId::INVALID; 3]);
+        let Some(room) = key.1.get_mut(..args.len()) else { return make() };
+        room.copy_from_slice(args);
+        let known = self.memo.borrow().function_instances.get(key);
+        known.unwrap_or_else(|| {
+            let instance = make();
+            self.memo.borrow_mut().function_instances.insert(key, instance);
+            instance
+        })
     }
 
     /// The constraint of `param`, which must be a type parameter.

@@ -10,7 +10,8 @@ use smallvec::SmallVec;
 
 use super::{Model, Named, Signature, Struct, Substitution, Type, TypeId, TypeSet, Var};
 
-/// Guards a walk over pairs of types against cycles, and against types that double at each level.
+/// The pairs of types that a comparison has met. Without it, one would never end for an interface that mentions itself,
+/// and take exponential time for `type A1 = struct{ x, y A0 }`, `type A2 = struct{ x, y A1 }` and so on.
 #[derive(Default)]
 pub(super) struct Pairs {
     steps: u32,

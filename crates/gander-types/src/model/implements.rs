@@ -14,7 +14,8 @@ impl Model<'_> {
         self.check_implements(ty, interface, None).is_ok()
     }
 
-    /// With a language version in `constraint`, asks for satisfaction instead.
+    /// Checks that `v` implements `t`. If `t` is a constraint, `constraint` has the language version, and `v` need only
+    /// satisfy it: from Go 1.20, `any` satisfies `comparable` without implementing it.
     pub(crate) fn check_implements(&self, v: TypeId, t: TypeId, constraint: Option<u32>) -> Result<(), Message> {
         if self.memo.borrow().implemented.get((v, t)).is_some() {
             return Ok(());

@@ -62,7 +62,7 @@ struct Embedded {
     /// The entry that embeds this one, and the index of the field there.
     via: Option<(usize, u32)>,
     indirect: bool,
-    /// Whether several paths of the same length lead here.
+    /// Whether it is embedded twice at the same depth, which makes all its members ambiguous.
     repeated: bool,
 }
 

@@ -12,10 +12,12 @@ use super::{Basis, Layout, Member, RecentNames, TypeId, Unsized, WorldPackageId}
 #[derive(Default)]
 pub(super) struct Memo {
     pub members: Cache<(TypeId, WorldPackageId, Symbol), Member>,
-    /// Types, and interfaces whose methods they have.
+    /// Pairs of a type and an interface that it implements.
     pub implemented: Cache<(TypeId, TypeId), ()>,
     /// Structs that are comparable.
     pub comparable: Cache<TypeId, ()>,
+    /// A generic function and up to three type arguments, padded with the invalid type, and its type with those.
+    pub function_instances: Cache<(TypeId, [TypeId; 3]), TypeId>,
     pub layouts: FxHashMap<TypeId, (Result<Layout, Unsized>, Basis)>,
 }
 

@@ -74,15 +74,15 @@ pub struct Members {
     /// Methods by the index of their base type, and their name.
     pub(crate) methods_by_name: FxHashMap<(u32, Symbol), u32>,
     pub(crate) methods_by_type: FxHashMap<u32, Vec<u32>>,
-    /// The objects that its exported names lead to.
+    /// The objects that its exported names lead to, such as the `t` of `var V t`.
     pub(crate) api: OnceLock<FxHashSet<u32>>,
     /// Syntax errors may have hidden some declarations.
-    pub(crate) partial: bool,
+    pub(crate) may_lack_declarations: bool,
     /// Whether it has other files on some of the platforms that are checked together.
     pub(crate) varies: bool,
     /// Whether it may give a predeclared name another meaning on only some of those platforms, as with
     /// `type any = string` in `a_windows.go`.
-    pub hides_unevenly: bool,
+    pub may_hide_predeclared_names: bool,
     /// Whether it imports the marker of types that Go cannot allocate, as all cgo packages do.
     pub(crate) may_have_incomplete_types: bool,
     /// Built on the first misspelt name.

@@ -13,7 +13,7 @@ impl<'w> Model<'w> {
         ty != TypeId::INVALID && (ty.is_basic() || self.unalias(ty) != TypeId::INVALID)
     }
 
-    /// Whether it is an alias that ends at the invalid type, and not just one that is unfinished.
+    /// Whether it is like the `A` of `type A = undefined`. An alias that is still being resolved is not broken.
     pub(crate) fn is_broken_alias(&self, ty: TypeId) -> bool {
         matches!(self.basis_of(|| self.is_alias(ty) && !self.is_valid(ty)), (true, Basis::Portable | Basis::Specific))
     }

@@ -27,7 +27,7 @@ pub(crate) struct Recent {
     pub mode: Mode,
     pub ty: TypeId,
     /// If uses of it count toward the order of initialization: its index, and that of the last object found to use it.
-    pub awaited: Option<(u32, u32)>,
+    pub dependency: Option<(u32, u32)>,
 }
 
 const _: () = assert!(size_of::<Option<Recent>>() == 32);

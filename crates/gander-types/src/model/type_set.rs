@@ -112,7 +112,8 @@ impl<'w> Model<'w> {
         }
     }
 
-    /// An instance inside another of the same generic type is a cycle, even if each is larger than the last.
+    /// The set of an embedded interface. In `type I[T any] interface{ I[[]T] }` no instance comes twice, so meeting the
+    /// same generic type again counts as a cycle.
     fn embedded_set(&self, ty: TypeId) -> Cow<'w, TypeSet> {
         match self.origin(ty) {
             Some(origin) => self.once(Task::TypeSet(origin), || self.type_set(ty)).unwrap_or_default(),

@@ -40,7 +40,7 @@ pub(super) struct Entry {
     pub under: Slot,
     pointer: OnceType,
     slice: OnceType,
-    /// Whether a type parameter may occur in it. Most types have none, and substitution skips them.
+    /// Whether a type parameter may occur in it, as in `[]T`. Most types are closed, and substitution skips them.
     pub open: bool,
     /// Whether it still needs type arguments, which is asked of every type that is written.
     pub generic: bool,

@@ -85,7 +85,8 @@ impl<'a> Likeness<'a> {
         let (engine, package) = (self.engine, self.engine.graph.package(id));
         let varies = || !self.platforms.specific_files(&engine.graph, id).is_empty();
         // The standard library is taken to give predeclared names the same meanings everywhere.
-        let hides = || !package.is_std && varies() && engine.world.members(engine.package_id(id)).hides_unevenly;
+        let hides =
+            || !package.is_std && varies() && engine.world.members(engine.package_id(id)).may_hide_predeclared_names;
         let differs = has_errors || !package.problems.is_empty() || self.follows_one_that_differs(id) || hides();
         self.differs[id.index()].fetch_or(differs, Ordering::Relaxed);
     }

@@ -4,7 +4,7 @@ use gander_syntax::ast::{Expr, ExprId};
 use gander_syntax::{Span, Symbol};
 
 use super::order::Declarations;
-use crate::check::generics::instantiate::Written;
+use crate::check::generics::instantiate::PendingInstantiation;
 use crate::check::package::job::check_part_of;
 use crate::check::report::At;
 use crate::check::{Checker, Reported, Role};
@@ -26,7 +26,7 @@ pub enum Deferred {
     Interface(ExprId, TypeId),
     Union(Vec<(ExprId, Term)>),
     Receiver(ExprId, TypeId),
-    Instantiation(Box<Written>),
+    Instantiation(Box<PendingInstantiation>),
 }
 
 /// A check that waits.

@@ -128,7 +128,7 @@ impl Checker<'_> {
             objects.iter().map(|object| Initialized { name: Some(object.name), ty: declared }).collect();
         self.context.initializer = value.map(|value| self.tree.unparen(value));
         self.initialize_declared(&mut vars, value);
-        let types = || vars.iter().map(|var| self.storable(var.ty));
+        let types = || vars.iter().map(|var| self.variable_type(var.ty));
         if before.is_some_and(|(all, since)| all.put_off(first, types(), since)) {
             self.demands.clear();
         } else if declared.is_none() {
@@ -141,14 +141,14 @@ impl Checker<'_> {
         match (vars, value) {
             (_, None) => {}
             ([var], Some(value)) => self.initialize_one(var, value, "variable declaration".into()),
-            (vars, Some(value)) => self.initialize(vars, &[value], self.assignment_of(vars.len()).into(), None),
+            (vars, Some(value)) => self.initialize(vars, &[value], self.assignment_of(vars.len()), None),
         }
     }
 
     /// The type to give a variable. After `type A = undefined`, one of type `A` gets the invalid type, which causes no
     /// further errors.
     #[inline]
-    pub fn storable(&self, ty: Option<TypeId>) -> TypeId {
+    pub fn variable_type(&self, ty: Option<TypeId>) -> TypeId {
         ty.filter(|&ty| self.m.is_valid(ty)).unwrap_or(TypeId::INVALID)
     }
 
@@ -261,7 +261,7 @@ impl Checker<'_> {
         self.validate_var_count(spec);
         self.check_embeds(spec, None);
         for (&name, var) in names.iter().zip(vars) {
-            self.declare(Local::new(name, LocalKind::Var, self.storable(var.ty)), spec.span.end);
+            self.declare(Local::new(name, LocalKind::Var, self.variable_type(var.ty)), spec.span.end);
         }
     }
 

@@ -36,7 +36,7 @@ impl Checker<'_> {
             );
             return Err(self.use_and_fail(call.args, reported));
         }
-        // Only what its own argument does can keep a length from being constant.
+        // Only a call in its own argument keeps a length from being constant, and not that in `f() + len(array)`.
         let outer_effect = matches!(builtin, Len | Cap).then(|| std::mem::take(&mut self.context.has_effect));
         let was_in_length = self.context.in_length;
         self.context.in_length |= outer_effect.is_some();
@@ -111,7 +111,7 @@ impl Checker<'_> {
         })
     }
 
-    /// Whether `source` can supply the bytes of `destination` although it may be a string.
+    /// Whether this is the special case of `append(bytes, "text"...)` and `copy(bytes, "text")`.
     fn takes_bytes_of(&self, destination: Operand, source: Operand) -> bool {
         let m = self.m;
         let has_bytes =

@@ -11,7 +11,7 @@ use crate::check::{Checked, Checker, Operand, Reported};
 use crate::model::{Builtin, Signature, Type, TypeId};
 use crate::operand::Mode;
 
-/// What turned out to be written as a call, which decides whether it can be a statement.
+/// What an `f(x)` turns out to be, which decides whether it can be a statement. `len(x)` and `int(x)` cannot.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum CallKind {
     Statement,
@@ -171,7 +171,8 @@ impl<'a> Checker<'a> {
         generic
     }
 
-    /// To the compiler, a call whose instantiation failed has the type of its generic callee.
+    /// Whether the compiler takes the broken argument `x` for a generic function. It does so for `g[undefined]()`, which
+    /// keeps the type of `g`.
     #[cold]
     fn has_generic_type(&self, expr: ExprId, x: Checked<Operand>) -> bool {
         self.types_had(&[expr], &[x]).iter().any(|&ty| self.m.as_signature(ty).is_some_and(Signature::is_generic))

@@ -36,8 +36,8 @@ impl Checker<'_> {
         self.require_single(x)
     }
 
-    /// One value that will be assigned to a `target`, called `name`. A generic function can take its
-    /// type arguments from that.
+    /// One value that will be assigned to a variable of type `target`, which messages call `name`. A generic function
+    /// can take its type arguments from that: `var f func(int) int = identity`.
     #[inline]
     pub fn single_for(&mut self, expr: ExprId, target: Option<TypeId>, name: impl FnOnce() -> Arg) -> Checked<Operand> {
         let x = self.operand_or_generic(expr)?;
@@ -89,18 +89,18 @@ impl Checker<'_> {
         self.finish(x)
     }
 
-    /// What is done with every operand, whatever its kind.
+    /// The last step for every operand: its type must be finished, and it is recorded. Mostly neither needs any work.
     #[inline(always)]
     pub fn finish(&mut self, x: Operand) -> Checked<Operand> {
         if self.is_recording() | (self.may_meet_unfinished_type & !x.ty.is_basic() & (x.ty != self.last_finished_type))
         {
-            self.take_note_of(x)?;
+            self.check_finished_and_record(x)?;
         }
         Ok(x)
     }
 
     #[inline(never)]
-    fn take_note_of(&mut self, x: Operand) -> Checked<()> {
+    fn check_finished_and_record(&mut self, x: Operand) -> Checked<()> {
         if self.may_meet_unfinished_type && self.release() < 27 && !x.ty.is_basic() && !self.m.is_generic(x.ty) {
             self.check_finite(x.ty)?;
             self.last_finished_type = x.ty;
@@ -171,7 +171,7 @@ impl Checker<'_> {
         if x.is_single_value() { Ok(x) } else { Err(self.not_a_value(x, "value")) }
     }
 
-    /// `wanted` is what a call without results was used as.
+    /// `wanted` ends the message "f() (no value) used as value".
     #[cold]
     pub fn not_a_value(&self, x: Operand, wanted: &'static str) -> Reported {
         match (self.require_instantiated(x), x.mode) {
@@ -220,15 +220,17 @@ impl Checker<'_> {
             match self.operand(expr) {
                 Ok(x) if exprs.len() == 1 && matches!(x.mode, Mode::Results) => {
                     let results = self.m.as_results(x.ty).unwrap_or_default().iter().zip(1..);
-                    values.extend(results.map(|(result, number)| Ok(self.part(Mode::Result(number), result.ty, expr))));
+                    values.extend(
+                        results.map(|(result, number)| Ok(self.one_of_several(Mode::Result(number), result.ty, expr))),
+                    );
                 }
                 x => values.push(x.and_then(|x| self.require_single(x))),
             }
         }
     }
 
-    /// One of the values of `expr`. From Go 1.27, messages say which.
-    pub fn part(&self, which: Mode, ty: TypeId, expr: ExprId) -> Operand {
+    /// One of the values of `f()` or `m[k]` in `a, b := …`. From Go 1.27, messages say `which`.
+    pub fn one_of_several(&self, which: Mode, ty: TypeId, expr: ExprId) -> Operand {
         Operand::new(if self.release() >= 27 { which } else { Mode::Value }, ty, expr)
     }
 

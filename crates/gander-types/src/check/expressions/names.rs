@@ -64,27 +64,27 @@ impl<'a> Checker<'a> {
     #[inline(never)]
     fn global(&mut self, expr: ExprId, name: Symbol) -> Checked<Operand> {
         let Some(recent) = self.m.recent.get(Within::file(self.file.id), name) else {
-            return self.unfamiliar_global(expr, name);
+            return self.uncached_global(expr, name);
         };
-        if let (Some((index, noted_for)), Some(owner)) = (recent.awaited, self.owner)
+        if let (Some((index, noted_for)), Some(owner)) = (recent.dependency, self.owner)
             && noted_for != owner
             && !self.is_trusted()
         {
             self.refer_to_index(index);
-            self.m.recent.set(Recent { awaited: Some((index, owner)), ..recent });
+            self.m.recent.set(Recent { dependency: Some((index, owner)), ..recent });
         }
         Ok(Operand::new(recent.mode, recent.ty, expr))
     }
 
     #[inline(never)]
-    fn unfamiliar_global(&mut self, expr: ExprId, name: Symbol) -> Checked<Operand> {
+    fn uncached_global(&mut self, expr: ExprId, name: Symbol) -> Checked<Operand> {
         let denoted = self.lookup_global(name).ok_or_else(|| self.undefined(expr, name, Wanted::Operand))?;
-        self.remembered(expr, denoted)
+        self.denoted_and_cached(expr, denoted)
     }
 
-    /// Like [`denoted`](Self::denoted), and spares the next use of the name the search.
+    /// Like [`denoted`](Self::denoted), and caches the answer for the next use of the name.
     #[inline(always)]
-    fn remembered(&mut self, expr: ExprId, denoted: Denoted<'a>) -> Checked<Operand> {
+    fn denoted_and_cached(&mut self, expr: ExprId, denoted: Denoted<'a>) -> Checked<Operand> {
         let x = self.denoted(expr, denoted)?;
         // Using a declaration that is under way may be a cycle, which each use has to find out for itself.
         let can_remember = |id: ObjectId| match self.role {
@@ -96,20 +96,20 @@ impl<'a> Checker<'a> {
             && object.name != Symbol::IOTA
             && can_remember(id)
         {
-            let awaited = (x.mode != Mode::Type && self.is_awaited(id, object))
+            let dependency = (x.mode != Mode::Type && self.counts_for_initialization(id, object))
                 .then_some((id.index, self.owner.unwrap_or(u32::MAX)));
-            self.remember(Within::file(self.file.id), object, x, awaited);
+            self.cache(Within::file(self.file.id), object, x, dependency);
         }
         Ok(x)
     }
 
     #[inline(always)]
-    fn remember(&self, within: Within, object: &Object, x: Operand, awaited: Option<(u32, u32)>) {
+    fn cache(&self, within: Within, object: &Object, x: Operand, dependency: Option<(u32, u32)>) {
         if !self.is_recording()
             && object.ty.portable().is_some()
             && !matches!(x.mode, Mode::Constant(Constant::Stored(_)))
         {
-            self.m.recent.set(Recent { name: object.name, within, mode: x.mode, ty: x.ty, awaited });
+            self.m.recent.set(Recent { name: object.name, within, mode: x.mode, ty: x.ty, dependency });
         }
     }
 
@@ -192,13 +192,13 @@ impl<'a> Checker<'a> {
     /// Notes that the declaration at hand cannot be initialized before `object`.
     #[inline]
     pub fn refer_to(&self, id: ObjectId, object: &Object) {
-        if self.is_awaited(id, object) {
+        if self.counts_for_initialization(id, object) {
             self.refer_to_index(id.index);
         }
     }
 
     #[inline]
-    fn is_awaited(&self, id: ObjectId, object: &Object) -> bool {
+    fn counts_for_initialization(&self, id: ObjectId, object: &Object) -> bool {
         id.package == self.package && !object.is_self_contained.load(Ordering::Relaxed)
     }
 
@@ -241,7 +241,7 @@ impl<'a> Checker<'a> {
                     {
                         all.resolve(self.m, id.index, self.context.in_type_params);
                     }
-                    return Ok(self.remembered(expr, denoted)?.ty);
+                    return Ok(self.denoted_and_cached(expr, denoted)?.ty);
                 }
                 ObjectKind::Const => "constant",
                 ObjectKind::Var => "package-level variable",
@@ -280,12 +280,12 @@ impl<'a> Checker<'a> {
         let package = import.package.ok_or_else(|| self.follow_on(expr))?;
         match self.m.recent.get(Within::package(package), member.name) {
             Some(recent) if !self.is_recording() => Ok(Operand::new(recent.mode, recent.ty, expr)),
-            _ => self.unfamiliar_qualified(expr, package, member, wanted),
+            _ => self.uncached_qualified(expr, package, member, wanted),
         }
     }
 
     #[inline(never)]
-    fn unfamiliar_qualified(
+    fn uncached_qualified(
         &mut self,
         expr: ExprId,
         package: WorldPackageId,
@@ -310,7 +310,7 @@ impl<'a> Checker<'a> {
         let object = &members.objects[index as usize];
         let x = self.object(expr, ObjectId { package, index }, object)?;
         if member.name.is_exported() {
-            self.remember(Within::package(package), object, x, None);
+            self.cache(Within::package(package), object, x, None);
         }
         Ok(x)
     }
@@ -318,7 +318,7 @@ impl<'a> Checker<'a> {
     #[cold]
     fn undefined_in_package(&self, expr: ExprId, package: WorldPackageId, member: Ident, wanted: Wanted) -> Reported {
         let members = self.m.members(package);
-        if members.partial || !is_well_formed(member.name) {
+        if members.may_lack_declarations || !is_well_formed(member.name) {
             return self.follow_on(member);
         }
         let near = || members.names_near(member.name).filter(|name| name.is_exported());
@@ -351,7 +351,8 @@ impl<'a> Checker<'a> {
 
     fn may_come_from_broken_import(&self, name: Symbol, wanted: Wanted) -> bool {
         let is_broken_dot_import = |import: &Import| {
-            import.name == Symbol::DOT && import.package.is_none_or(|package| self.m.members(package).partial)
+            import.name == Symbol::DOT
+                && import.package.is_none_or(|package| self.m.members(package).may_lack_declarations)
         };
         self.file.has_nameless_import && matches!(wanted, Wanted::Base(member) if member.is_exported())
             || name.is_exported() && self.file.imports.iter().any(is_broken_dot_import)

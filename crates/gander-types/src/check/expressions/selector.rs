@@ -166,7 +166,7 @@ impl Checker<'_> {
     /// Whether `ty` comes from another package, whose syntax errors may have hidden a method.
     fn may_have_lost_members(&self, ty: TypeId) -> bool {
         let named = self.m.named(self.m.unalias(self.m.strip_pointer(ty).0));
-        named.is_some_and(|named| named.package != self.package && self.m.members(named.package).partial)
+        named.is_some_and(|named| named.package != self.package && self.m.members(named.package).may_lack_declarations)
     }
 
     /// `declared` belongs to `package`.

@@ -33,7 +33,7 @@ impl Checker<'_> {
         }
     }
 
-    /// The result of an operation that is not constant. If it is an untyped number, there is a shift in it.
+    /// The result of an operation that is not constant. It is an untyped number only if it has a shift: `-(1 << n)`.
     #[inline]
     pub fn computed(&mut self, ty: TypeId, expr: ExprId) -> Operand {
         if ty.is_untyped_numeric() {
@@ -46,7 +46,8 @@ impl Checker<'_> {
         self.untyped.insert(x.expr, Unsettled { operand: x, shifted: true });
     }
 
-    /// Gives `expr` and its unsettled operands a type. An untyped one may still change, unless it is `last`.
+    /// Gives `expr` and its unsettled operands the type `ty`. If that is untyped too, as in `1<<n + 1.5`, they stay
+    /// unsettled, unless this is the `last` type that they will get.
     #[inline]
     pub fn settle(&mut self, expr: ExprId, ty: TypeId, last: bool) {
         if !self.untyped.is_empty() {
@@ -113,7 +114,7 @@ impl Checker<'_> {
 
     #[inline(always)]
     pub fn try_give_type(&mut self, x: Operand, target: TypeId) -> Result<Operand, Code> {
-        if self.untyped.is_empty() && self.plainly_fits(x, target) {
+        if self.untyped.is_empty() && self.fits_as_it_is(x, target) {
             Ok(x.with_type(target))
         } else {
             self.convert_untyped(x, target)
@@ -122,7 +123,7 @@ impl Checker<'_> {
 
     /// Whether `x` is one of the commonest untyped values, and can take the type `target` as it is.
     #[inline(always)]
-    pub fn plainly_fits(&self, x: Operand, target: TypeId) -> bool {
+    pub fn fits_as_it_is(&self, x: Operand, target: TypeId) -> bool {
         match x.ty {
             TypeId::UNTYPED_INT | TypeId::UNTYPED_RUNE => {
                 !target.is_untyped() && matches!(self.small_integer(x), Some(n) if self.m.holds_integer(target, n))
@@ -137,7 +138,7 @@ impl Checker<'_> {
     #[inline(never)]
     fn convert_untyped(&mut self, x: Operand, target: TypeId) -> Result<Operand, Code> {
         let typed = match x.constant() {
-            _ if self.plainly_fits(x, target) => x.with_type(target),
+            _ if self.fits_as_it_is(x, target) => x.with_type(target),
             Some(Constant::Quoted(_)) if self.m.is(target, Class::STRING) => x.with_type(target),
             _ => match self.m.implicit_type(x.ty, self.value_of(x).as_ref(), target)? {
                 (ty, Some(value)) => self.constant(value, ty, x.expr),
@@ -216,12 +217,13 @@ impl Checker<'_> {
         Ok(self.constant(value, ty, expr))
     }
 
-    /// Gives an untyped operand the type of the other, where that could work at all.
+    /// Gives an untyped operand the type of the other. Where that has no chance, as in `n + "a"`, both stay as they are,
+    /// so that the error is about mismatched types.
     #[inline]
     pub fn match_types(&mut self, x: Operand, y: Operand) -> Checked<(Operand, Operand)> {
         if x.ty == y.ty
             || !x.ty.is_untyped() && !y.ty.is_untyped()
-            || !self.plainly_fits(y, x.ty) && !self.could_match(x, y)
+            || !self.fits_as_it_is(y, x.ty) && !self.could_match(x, y)
         {
             return Ok((x, y));
         }

@@ -16,8 +16,8 @@ use crate::message::{Arg, Message};
 use crate::model::{Signature, Substitution, TypeId};
 use crate::operand::Mode;
 
-/// An instantiation whose arguments have yet to be held against their constraints.
-pub struct Written {
+/// An instantiation whose type arguments have yet to be checked against their constraints.
+pub struct PendingInstantiation {
     /// Where errors go that concern no written argument.
     pub at: Span,
     /// The generic function or type.
@@ -26,7 +26,7 @@ pub struct Written {
     pub args: Box<[TypeId]>,
     /// The arguments that were not inferred.
     pub exprs: List<ExprId>,
-    /// Of a type, which may have been given too many or too few.
+    /// Present for a type, whose arguments have not been counted yet.
     type_name: Option<Symbol>,
 }
 
@@ -67,7 +67,7 @@ impl<'a> Checker<'a> {
         if !self.is_trusted() {
             self.demand_instance(expr, instance, &named.params, &args);
             let (params, type_name) = (named.params.clone(), Some(named.name));
-            self.defer(Deferred::Instantiation(Box::new(Written {
+            self.defer(Deferred::Instantiation(Box::new(PendingInstantiation {
                 at,
                 generic: base,
                 params,
@@ -102,8 +102,8 @@ impl<'a> Checker<'a> {
         ))
     }
 
-    pub fn verify_instantiation(&self, written: &Written) {
-        let Written { at, params, args, .. } = written;
+    pub fn verify_instantiation(&self, written: &PendingInstantiation) {
+        let PendingInstantiation { at, params, args, .. } = written;
         if written
             .type_name
             .is_some_and(|name| self.check_type_argument_count(*at, name, args.len(), params.len()).is_err())
@@ -123,7 +123,7 @@ impl<'a> Checker<'a> {
         self.check_heap_arguments(written);
     }
 
-    pub fn argument_span(&self, written: &Written, index: usize) -> Span {
+    pub fn argument_span(&self, written: &PendingInstantiation, index: usize) -> Span {
         self.tree[written.exprs].get(index).map_or(written.at, |expr| expr.locate(self).1)
     }
 
@@ -173,7 +173,7 @@ impl<'a> Checker<'a> {
             .instantiate_function(
                 f.expr,
                 (self.anchor(f.expr), self.written_arguments(f.expr)),
-                signature,
+                (f.ty, signature),
                 &args,
                 Vec::new(),
             )
@@ -202,7 +202,7 @@ impl<'a> Checker<'a> {
         let allowed = self.require(18, at, || message!("function instantiation"));
         let (signature, given) = self.given_arguments(f, |have, _| have - 1)?;
         if given.len() == signature.type_params.len() {
-            return Ok(self.instantiate_function(f.expr, (at, written), signature, &given, Vec::new()));
+            return Ok(self.instantiate_function(f.expr, (at, written), (f.ty, signature), &given, Vec::new()));
         }
         let fresh = self.m.with_fresh_type_params(signature, Substitution::NONE);
         let mut problem = Problem::new(blamed, f.expr, false);
@@ -220,7 +220,7 @@ impl<'a> Checker<'a> {
             problem.arguments.push(Argument { parameter, ty, expr: f.expr, target: Some(name) });
         }
         let (args, trace) = self.infer(&problem)?;
-        Ok(self.instantiate_function(f.expr, (at, written), signature, &args, trace))
+        Ok(self.instantiate_function(f.expr, (at, written), (f.ty, signature), &args, trace))
     }
 
     /// Infers the type arguments of a callee of type `ty`, and those of the generic functions among
@@ -246,7 +246,7 @@ impl<'a> Checker<'a> {
         }
         let mut operands = args.iter().copied().collect::<Checked<smallvec::SmallVec<[_; 4]>>>()?;
 
-        // In a recursive call, the unknowns must be told apart from the caller's own type parameters.
+        // In `func f[P any](p P) { f(&p) }`, the `P` to be found is another than the `P` in the argument's type.
         let recursive =
             given.iter().copied().chain(operands.iter().map(|x| x.ty)).any(|ty| m.mentions(ty, &signature.type_params));
         let renamed = recursive.then(|| m.with_fresh_type_params(signature, Substitution::NONE));
@@ -275,11 +275,20 @@ impl<'a> Checker<'a> {
             let theirs;
             (theirs, rest) = rest.split_at(signature.type_params.len());
             // The compiler blames the call for these, even for those that were written.
-            args[index] =
-                Ok(self.instantiate_function(generic.expr, (at, List::EMPTY), signature, theirs, trace.clone()));
+            args[index] = Ok(self.instantiate_function(
+                generic.expr,
+                (at, List::EMPTY),
+                (generic.ty, signature),
+                theirs,
+                trace.clone(),
+            ));
         }
         let blamed = (at, self.written_arguments(call.callee));
-        Ok(if own.is_empty() { ty } else { self.instantiate_function(call.callee, blamed, signature, own, trace).ty })
+        Ok(if own.is_empty() {
+            ty
+        } else {
+            self.instantiate_function(call.callee, blamed, (ty, signature), own, trace).ty
+        })
     }
 
     /// A type argument that does not satisfy its constraint is reported among `exprs`, or else `at`.
@@ -287,17 +296,16 @@ impl<'a> Checker<'a> {
         &mut self,
         expr: ExprId,
         (at, exprs): (Span, List<ExprId>),
-        generic: &Signature,
+        (id, generic): (TypeId, &Signature),
         args: &[TypeId],
         trace: Vec<Equation>,
     ) -> Operand {
-        let ty =
-            self.m.add_signature(self.m.substitute_signature(generic, Substitution::new(&generic.type_params, args)));
+        let ty = self.m.function_instance(id, generic, args);
         self.record_instance(expr, args, ty, trace);
         self.record(Operand::value(ty, expr));
         if !self.is_trusted() {
             self.demand_instance(expr, ty, &generic.type_params, args);
-            self.defer(Deferred::Instantiation(Box::new(Written {
+            self.defer(Deferred::Instantiation(Box::new(PendingInstantiation {
                 at,
                 generic: expr,
                 params: generic.type_params.clone(),

@@ -7,7 +7,7 @@
 use gander_syntax::Span;
 use rustc_hash::FxHashMap;
 
-use super::instantiate::Written;
+use super::instantiate::PendingInstantiation;
 use crate::check::Checker;
 use crate::check::package::WholePackage;
 use crate::graph::Graph;
@@ -37,7 +37,7 @@ struct Flows {
 }
 
 impl Checker<'_> {
-    pub fn note_instantiation(&self, written: &Written) {
+    pub fn note_instantiation(&self, written: &PendingInstantiation) {
         for (index, (&param, &arg)) in written.params.iter().zip(&written.args).enumerate() {
             if let Some(findings) = self.findings
                 && self.m.is_open(arg)

@@ -31,7 +31,7 @@ pub fn check(package: WholePackage) {
     };
     let mut compiled = Vec::new();
     for demand in &demands {
-        match compilation.fate(demand.owner) {
+        match compilation.fate(demand) {
             Fate::Dropped => {}
             Fate::Compiled => compiled.push(demand),
             Fate::Generic(params) => {
@@ -51,7 +51,7 @@ pub fn check(package: WholePackage) {
     }
 }
 
-/// What the compiler does with a package-level declaration.
+/// What the compiler does with the code that has made a demand.
 enum Fate<'a> {
     Dropped,
     Compiled,
@@ -79,11 +79,13 @@ fn original(m: &Model, param: TypeId) -> TypeId {
 }
 
 impl<'a> Compilation<'a> {
-    fn fate(&self, index: u32) -> Fate<'a> {
+    fn fate(&self, &OwnedDemand { owner: index, ref demand }: &OwnedDemand) -> Fate<'a> {
         let (m, object) = (self.m, &self.package.members().objects[index as usize]);
         let ty = m.object_type(ObjectId { package: self.package.id, index });
         match (object.kind, m.as_signature(ty)) {
             (ObjectKind::Var, _) => Fate::Compiled,
+            // Of a constant, only the type is left.
+            (ObjectKind::Const, _) if matches!(demand.need, Need::Layout(needed) if needed == ty) => Fate::Compiled,
             (kind, _) if kind == ObjectKind::Const || object.name.is_blank() => Fate::Dropped,
             // An instance of a generic type leads to all that its definition has.
             (ObjectKind::Type, _) if m.is_generic(ty) || !m.type_set(ty).is_basic() => Fate::Dropped,

@@ -6,7 +6,7 @@ use gander_syntax::ast::{Expr, ExprId};
 use super::Stage;
 use crate::Code;
 use crate::check::Checker;
-use crate::check::generics::instantiate::Written;
+use crate::check::generics::instantiate::PendingInstantiation;
 use crate::model::{Speller, Type, TypeId};
 
 impl Checker<'_> {
@@ -66,7 +66,7 @@ impl Checker<'_> {
         }
     }
 
-    pub fn check_heap_arguments(&self, written: &Written) {
+    pub fn check_heap_arguments(&self, written: &PendingInstantiation) {
         for &arg in written.args.iter().filter(|&&arg| self.m.is_not_in_heap(arg)) {
             let message = message!(
                 "cannot use incomplete (or unallocatable) type as a type argument: {}",

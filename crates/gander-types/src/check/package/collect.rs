@@ -17,7 +17,7 @@ use crate::source::{ParsedFile, Receiver};
 
 pub fn collect(world: &World, package: WorldPackageId, files: Vec<Arc<ParsedFile>>) -> (Members, Outline) {
     let is_main = world.package(package).info.name == Symbol::MAIN;
-    let partial = files.is_empty() || files.iter().any(|file| stops_the_compiler(&file.syntax));
+    let may_lack_declarations = files.is_empty() || files.iter().any(|file| stops_the_compiler(&file.syntax));
     let specific = world.package(package).key.and_then(|key| world.loader.specific_files(key));
     let specific = specific.filter(|paths| !paths.is_empty());
     // Cgo runs for the host alone, so a package that has its output always varies.
@@ -32,7 +32,7 @@ pub fn collect(world: &World, package: WorldPackageId, files: Vec<Arc<ParsedFile
         _ => 1,
     });
     let count = count.sum();
-    let members = Members { objects: Vec::with_capacity(count), partial, ..Members::default() };
+    let members = Members { objects: Vec::with_capacity(count), may_lack_declarations, ..Members::default() };
     let mut collector = Collector { members, declarations: Vec::with_capacity(count), is_main };
     files.iter().for_each(|file| collector.file(file));
     let Collector { mut members, declarations, .. } = collector;
@@ -44,7 +44,8 @@ pub fn collect(world: &World, package: WorldPackageId, files: Vec<Arc<ParsedFile
         .map(|package| world.package(package).info.path.as_str())
         .any(|path| matches!(path, "runtime/cgo" | "internal/runtime/sys" | "runtime/internal/sys"));
     members.varies = specific.is_some();
-    members.hides_unevenly = members.varies && portable::hides_unevenly(world, package, &members, &outline);
+    members.may_hide_predeclared_names =
+        members.varies && portable::may_hide_predeclared_names(world, package, &members, &outline);
     (members, outline)
 }
 

@@ -65,17 +65,18 @@ pub struct Batch {
 #[derive(Clone, Copy)]
 pub enum Sharing<'a> {
     None,
-    /// If there is no error, find out what is [`Report::portable`].
+    /// This is the first platform with these files. If there is no error, fill in [`Report::portable`].
     Learn,
+    /// Skip what an earlier platform has found to be portable.
     Reuse(&'a Portable),
 }
 
-/// What the go command would do with a package, as far as that makes more things errors.
+/// How the go command would build a package, where that decides what is an error.
 #[derive(Clone, Copy, Debug)]
 pub struct Build {
-    /// No file in another language could supply a function's body.
+    /// Whether it has only Go files. Then `func f()` without a body is an error.
     pub complete: bool,
-    /// If it is a command, it is linked as one, and not with a generated `main` as for its tests.
+    /// Whether a package `main` needs a function `main`. In its tests it does not: they come with a generated one.
     pub links: bool,
 }
 

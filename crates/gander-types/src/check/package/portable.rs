@@ -13,7 +13,7 @@ use crate::graph::Graph;
 use crate::model::{Members, World, WorldPackageId};
 
 /// The portable functions and variables of a package. It holds wherever the package has the same files, provided
-/// that all which it imports, however indirectly, has valid declarations and [hides nothing](Members::hides_unevenly).
+/// that all which it imports, however indirectly, has valid declarations and [hides nothing](Members::may_hide_predeclared_names).
 pub struct Portable {
     files: Vec<Arc<ParsedFile>>,
     /// By the index of an object.
@@ -79,7 +79,12 @@ fn exclude_users_of_specific_variables(outline: &Outline, portable: &mut [bool],
 
 /// Code that uses a predeclared name counts as portable, which is wrong if a file of another platform declares that name
 /// (`type any = string`), or has it in its package clause.
-pub fn hides_unevenly(world: &World, package: WorldPackageId, members: &Members, outline: &Outline) -> bool {
+pub fn may_hide_predeclared_names(
+    world: &World,
+    package: WorldPackageId,
+    members: &Members,
+    outline: &Outline,
+) -> bool {
     let is_specific = |index| outline.declaration(index).0.specific;
     let mut predeclared = world.members(WorldPackageId::UNIVERSE).by_name.keys();
     predeclared.any(|&name| name == world.package(package).info.name || members.find(name).is_some_and(is_specific))

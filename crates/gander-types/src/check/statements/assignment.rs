@@ -20,6 +20,8 @@ use crate::operand::Mode;
 #[derive(Clone, Copy)]
 pub enum Purpose {
     Plain(&'static str),
+    /// An `=` statement.
+    Assignment,
     ArgumentTo(ExprId),
     ArgumentToBuiltin(&'static str),
 }
@@ -34,6 +36,7 @@ impl From<Purpose> for Arg {
     fn from(purpose: Purpose) -> Self {
         match purpose {
             Purpose::Plain(words) => Arg::Str(words),
+            Purpose::Assignment => Arg::Str("assignment"),
             Purpose::ArgumentTo(callee) => message!("argument to {}", callee).into(),
             Purpose::ArgumentToBuiltin(name) => message!("argument to built-in {}", name).into(),
         }
@@ -50,14 +53,14 @@ pub struct Initialized {
 impl Checker<'_> {
     /// What the compiler calls an assignment to `count` variables.
     #[inline]
-    pub fn assignment_of(&self, count: usize) -> &'static str {
-        if count > 1 && self.release() >= 27 { "multiple assignment" } else { "assignment" }
+    pub fn assignment_of(&self, count: usize) -> Purpose {
+        if count > 1 && self.release() >= 27 { "multiple assignment".into() } else { Purpose::Assignment }
     }
 
     /// Checks that `x` can be assigned to a variable of type `target`.
     #[inline(always)]
     pub fn assign(&mut self, x: Operand, target: TypeId, purpose: impl Into<Purpose>) -> Checked<Operand> {
-        if x.ty == target || self.untyped.is_empty() && self.plainly_fits(x, target) {
+        if x.ty == target || self.untyped.is_empty() && self.fits_as_it_is(x, target) {
             Ok(x.with_type(target))
         } else {
             self.assign_other_type(x, target, purpose.into())
@@ -173,7 +176,7 @@ impl Checker<'_> {
     fn multiple_values(&mut self, expr: ExprId, with_ok: bool, values: &mut Operands) {
         self.values(&[expr], values);
         if with_ok && matches!(**values, [Ok(x)] if matches!(x.mode, Mode::MapIndex | Mode::CommaOk)) {
-            values.push(Ok(self.part(Mode::Ok, TypeId::UNTYPED_BOOL, expr)));
+            values.push(Ok(self.one_of_several(Mode::Ok, TypeId::UNTYPED_BOOL, expr)));
         }
     }
 
@@ -236,17 +239,16 @@ impl Checker<'_> {
         _ = self.use_destinations(left);
     }
 
-    pub fn assign_to(&mut self, variable: ExprId, x: Checked<Operand>, purpose: &'static str) -> Checked<Operand> {
+    pub fn assign_to(&mut self, variable: ExprId, x: Checked<Operand>, purpose: Purpose) -> Checked<Operand> {
         let ty = self.destination(variable)?;
         self.store_in(ty, x?, purpose)
     }
 
-    fn store_in(&mut self, destination: Option<TypeId>, x: Operand, purpose: &'static str) -> Checked<Operand> {
-        match destination {
-            Some(ty) => self.assign(x, ty, purpose),
-            None => {
-                self.assign_default(x, if purpose == "assignment" { "assignment to _ identifier" } else { purpose })
-            }
+    fn store_in(&mut self, destination: Option<TypeId>, x: Operand, purpose: Purpose) -> Checked<Operand> {
+        match (destination, purpose) {
+            (Some(ty), _) => self.assign(x, ty, purpose),
+            (None, Purpose::Assignment) => self.assign_default(x, "assignment to _ identifier"),
+            (None, _) => self.assign_default(x, purpose),
         }
     }
 
@@ -276,7 +278,7 @@ impl Checker<'_> {
         }
     }
 
-    /// Assigning to a variable is no use of it.
+    /// Runs `rule` on the left side of an assignment. `x = 1` does not count as a use of `x`.
     #[inline]
     fn without_using<T>(&mut self, expr: ExprId, rule: impl FnOnce(&mut Self) -> T) -> T {
         let local = match self.tree[self.tree.unparen(expr)].kind {
@@ -300,7 +302,7 @@ impl Checker<'_> {
         let (x, y) = (self.single(left), self.single(right));
         let result = x.and_then(|x| self.binary(x, op, y?, left));
         let ty = self.require_assignable(x?)?;
-        self.assign(result?, ty, "assignment").map(|_| ())
+        self.assign(result?, ty, Purpose::Assignment).map(|_| ())
     }
 
     /// Spec: <https://go.dev/ref/spec#IncDec_statements>
@@ -341,14 +343,14 @@ impl Checker<'_> {
             });
         }
         self.context.subject = new.first().map(|(_, name)| Span::at(name.start));
-        self.initialize(&mut vars, right, self.assignment_of(left.len()).into(), None);
+        self.initialize(&mut vars, right, self.assignment_of(left.len()), None);
         self.context.subject = None;
         let node = &self.tree[stmt];
         if !failed && new.iter().all(|(_, name)| name.name.is_blank()) {
             report!(self, Span::new(node.anchor, node.anchor + 2), NoNewVar, "no new variables on left side of :=");
         }
         for (index, name) in new {
-            self.declare(Local::new(name, LocalKind::Var, self.storable(vars[index].ty)), node.span.end);
+            self.declare(Local::new(name, LocalKind::Var, self.variable_type(vars[index].ty)), node.span.end);
         }
     }
 

@@ -5,7 +5,7 @@
 use gander_syntax::ast::{ChanDir, Expr, ExprId, Ident, StmtId};
 use smallvec::SmallVec;
 
-use super::assignment::Initialized;
+use super::assignment::{Initialized, Purpose};
 use crate::check::declarations::scope::{Local, LocalKind};
 use crate::check::{Checker, Operand};
 use crate::message::{Arg, Message};
@@ -27,10 +27,13 @@ impl Checker<'_> {
         }
         // An untyped count takes the type of its variable, so it is assigned itself.
         let count = x.filter(|x| self.m.is(x.ty, Class::INTEGER));
-        let value = |index: usize, variable: ExprId| {
-            let ty = *yielded.get(index)?;
-            Some(count.map_or((Operand::value(ty, variable), "assignment"), |count| (count, "range clause")))
-        };
+        let value =
+            |index: usize, variable: ExprId| {
+                let ty = *yielded.get(index)?;
+                Some(count.map_or((Operand::value(ty, variable), Purpose::Assignment), |count| {
+                    (count, "range clause".into())
+                }))
+            };
         let variables = left.iter().take(2).enumerate().map(|(index, &variable)| (variable, value(index, variable)));
         self.in_block(self.tree[stmt].span, |cx| {
             match count {
@@ -47,7 +50,7 @@ impl Checker<'_> {
     fn declare_iteration_variables(
         &mut self,
         stmt: StmtId,
-        variables: impl Iterator<Item = (ExprId, Option<(Operand, &'static str)>)>,
+        variables: impl Iterator<Item = (ExprId, Option<(Operand, Purpose)>)>,
         body: StmtId,
     ) {
         let mut locals = SmallVec::<[Local; 2]>::new();
@@ -58,12 +61,12 @@ impl Checker<'_> {
             };
             let mut var = Initialized { name: Some(name), ty: None };
             if let Some((x, purpose)) = value {
-                self.initialize_with(&mut var, Ok(x), purpose.into());
+                self.initialize_with(&mut var, Ok(x), purpose);
             }
             let local = Local::new(
                 Ident { name, start: self.tree[variable].span.start },
                 LocalKind::Var,
-                self.storable(var.ty),
+                self.variable_type(var.ty),
             );
             locals.push(Local { used: local.ty == TypeId::INVALID, ..local });
         }
@@ -73,7 +76,7 @@ impl Checker<'_> {
         locals.into_iter().for_each(|local| self.declare(local, self.tree[body].span.start));
     }
 
-    fn assign_iteration_value(&mut self, variable: ExprId, value: Option<(Operand, &'static str)>, counting: bool) {
+    fn assign_iteration_value(&mut self, variable: ExprId, value: Option<(Operand, Purpose)>, counting: bool) {
         let Some((x, purpose)) = value else { return };
         match self.assign_to(variable, Ok(x), purpose) {
             Ok(x) if counting && !self.m.is(x.ty, Class::INTEGER) => {

@@ -96,7 +96,7 @@ impl Checker<'_> {
                 .iter()
                 .fold(TypeId::UNTYPED_NIL, |_, &case| self.case_type(case, x, &mut seen));
             let narrowed = clause.values.len() == 1 && last != TypeId::UNTYPED_NIL;
-            let ty = self.storable(if narrowed { Some(last) } else { x.ok().map(|x| x.ty) });
+            let ty = self.variable_type(if narrowed { Some(last) } else { x.ok().map(|x| x.ty) });
             self.in_block(clause.span, |cx| {
                 if let Some(name) = binding {
                     let local = Local::new(name, LocalKind::Switched, ty);
