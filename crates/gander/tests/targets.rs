@@ -162,6 +162,22 @@ fn portable_code_still_counts_toward_imports_and_initialization() {
     assert!(matches!(&verdict.diagnostics[..], [cycle] if cycle.code == Code::InvalidInitCycle));
 }
 
+#[test]
+fn a_cycle_on_one_platform_silences_the_same_errors_as_in_a_separate_run() {
+    let (_dir, config) = module(&[
+        FILES[0],
+        ("lib/a_darwin.go", "package lib\ntype T struct{ A int }\nconst C = 1\n"),
+        ("lib/a_windows.go", "package lib\ntype T map[any]int\nconst C = 1.5\n"),
+        (
+            "use.go",
+            "package m\nimport `m/lib`\nfunc num(any) int { return 0 }\n\
+             var A = num(B)\nvar B int = num(lib.T{A: 1})\nvar _ int = A + lib.C\n",
+        ),
+    ]);
+    let verdict = run_both_ways(&config, &["darwin/arm64", "windows/arm64"]);
+    assert!(matches!(&verdict.diagnostics[..], [cycle] if cycle.code == Code::InvalidInitCycle));
+}
+
 /// The forms that each declaration of a library can have. Its platforms choose apart.
 const LIBRARY: &[&[&str]] = &[
     &["const C = 1", "const C = 1 << 31", "const C = 300", "const C = 1.5"],
