@@ -59,7 +59,7 @@ var (
 		`func slip$n(«format string, ¦»args ...any) { «¦¦args = nil; »@fmt.«Printf(format, ¦Println(»args«...¦...¦») }; func _() { slip$n("$verb", $any) }`,
 		`var slip$n = func(f string, a ...any) { @fmt.Printf(f, a...) }; func _() { slip$n("$verb", $any) }`,
 		`type slip$n interface{ Printf(string, ...any) }; type slip$nT int; func (slip$nT) Printf(f string, a ...any) { @fmt.Printf(f, a...) }; func _(s slip$n) { «s = slip$nT(0); ¦»s.Printf("$verb", $any) }`,
-		"«// +build linux¦// go:build linux¦//go:debug panicnil=1»",
+		"«// +build linux¦// go:build linux»",
 	}
 
 	testSlips = []string{
@@ -235,7 +235,7 @@ func (v *victim) addOtherFiles(files map[string]string, cgo bool) {
 	add := func(name, template string) {
 		files[filepath.Join(v.Dir, name)] = strings.ReplaceAll(v.fill(template, token.NoPos), "PACKAGE", v.Name)
 	}
-	add("slip_ignored.go", "//go:build ignore«¦ && go1.2.3¦ || (a && b)»\n«¦// +build ignore«¦ a,b¦ !!a»\n»\npackage PACKAGE\n«¦//go:build late\n»")
+	add("slip_ignored.go", "//go:build ignore«¦ && go1.2.3¦ || (a && b)»\n«¦// +build ignore«¦ a,b¦ !!a»\n»\npackage PACKAGE\n«¦//go:build late\n¦//go:debug panicnil=1\n»")
 	if cgo && len(v.SFiles) == 0 && v.Module != nil && v.rng.IntN(2) == 0 {
 		add("slip_cgo.go", "package PACKAGE\n\n// static void slip(void *p) {}\nimport \"C\"\nimport \"unsafe\"\n\n"+
 			"func _(a «int¦chan int¦[]int¦struct{ f func() }», b *[2]map[int]int) { C.slip(unsafe.Pointer(&a)); C.slip(unsafe.Pointer(b)) }\n")

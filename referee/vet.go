@@ -146,6 +146,8 @@ func (c vetCase) compare(o *options, score *tally) bool {
 	if !slices.ContainsFunc(args, func(arg string) bool { return !strings.HasPrefix(arg, "-") }) {
 		return true
 	}
+	// Both tools run unsafeptr on std only if they are given a flag of vet's. For go, -json is one.
+	args = append([]string{"-composites.whitelist"}, args...)
 	r := execute(goTimeout, c.Dir, c.Env, o.gander, append([]string{"vet", "--no-cache", "--format=json"}, args...)...)
 	var got []vetReport
 	for line := range strings.Lines(r.stdout) {

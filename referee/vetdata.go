@@ -20,13 +20,16 @@ import (
 type tree map[string]string
 
 // testdataCases lays out the test data of cmd/vet or, given folders such as go/analysis/passes
-// of x/tools, that of each analyzer in them. All analyzers run on all of it.
+// of x/tools, that of each analyzer in them, and their txtar archives. All analyzers run on all of it.
 func testdataCases(folders []string, only string) (cases []vetCase) {
 	trees := map[string]tree{}
 	if len(folders) == 0 {
 		addWorkspaces(trees, "cmd/vet", readTree(filepath.Join(goroot(), "src/cmd/vet/testdata")))
 	}
 	for _, folder := range folders {
+		for _, path := range must(filepath.Glob(filepath.Join(folder, "*.txtar"))) {
+			trees[filepath.Base(path)] = archiveTree(string(must(os.ReadFile(path))))
+		}
 		for _, data := range must(filepath.Glob(filepath.Join(must(filepath.Abs(folder)), "*", "testdata"))) {
 			name, sources := filepath.Base(filepath.Dir(data)), tree{}
 			for path, text := range readTree(data) {
@@ -149,7 +152,7 @@ func compiling(root string, env []string, files tree, isHost bool) []string {
 	return packages
 }
 
-// mend supplies a missing return, silences an unused import, and otherwise blanks the statement or declaration that has an error.
+// mend removes one error. Where no small change does, it blanks the statement or declaration.
 func mend(text string, line, column int, message string) string {
 	fset := token.NewFileSet()
 	file, err := parser.ParseFile(fset, "", text, parser.SkipObjectResolution)
@@ -157,21 +160,39 @@ func mend(text string, line, column int, message string) string {
 		return "package " + file.Name.Name + "\n"
 	}
 	lines := fset.File(file.Pos())
-	at := lines.Offset(lines.LineStart(line)) + column - 1
-	if message == "missing return" {
-		return text[:at] + "; panic(0) " + text[at:]
+	if line > lines.LineCount() {
+		return text // An earlier error has cost the file its text.
 	}
-	if strings.HasSuffix(message, "imported and not used") {
-		return text[:at] + "_ " + text[at:]
+	at := lines.Offset(lines.LineStart(line)) + column - 1
+	if text[at] == ' ' {
+		return text // It has been blanked for another error.
 	}
 	start, end := at, at
-	for n := range ast.Preorder(file) {
-		switch n.(type) {
-		case ast.Stmt, ast.Decl:
-			if from, to := lines.Offset(n.Pos()), lines.Offset(n.End()); from <= at && at < to {
-				start, end = from, to
-			}
+	consider := func(n ast.Node) {
+		if from, to := lines.Offset(n.Pos()), lines.Offset(n.End()); from <= at && at < to {
+			start, end = from, to
 		}
+	}
+	for n := range ast.Preorder(file) {
+		if block, ok := n.(*ast.BlockStmt); ok {
+			for _, statement := range block.List {
+				consider(statement)
+			}
+		} else if _, ok := n.(ast.Decl); ok {
+			consider(n)
+		}
+	}
+	if name, ok := strings.CutPrefix(message, "declared and not used: "); ok && !strings.Contains(text[start:end], "\n") {
+		return text[:end] + "; _ = " + name + text[end:]
+	}
+	if name, ok := strings.CutSuffix(message, " redeclared in this block"); ok {
+		return text[:at] + "_" + text[at+len(name):]
+	}
+	switch {
+	case message == "missing return":
+		return text[:at] + "; panic(0) " + text[at:]
+	case strings.HasSuffix(message, "imported and not used"):
+		return text[:at] + "_ " + text[at:]
 	}
 	return text[:start] + notNewline.ReplaceAllString(text[start:end], " ") + text[end:]
 }

@@ -15,6 +15,10 @@ const PASS_MARKS: &[(&str, &str, &[&str])] = &[
     ("fmt", "100", &[]),
     ("fmt", "100", &["-style", "simplify", "-n", "500"]),
     ("mutants", "99.5", &["-known", KNOWN_DIFFERENCES, "-n", "300"]),
+    ("vet", "100", &["testdata"]),
+    ("vet", "100", &["testdata", "crates/gander-lint/tests/vet"]),
+    ("vet", "99.9", &["programs"]),
+    ("vet", "99.9", &["-n", "8", "slips", "archive/...", "image/...", "text/...", "net/rpc/...", "expvar"]),
 ];
 
 pub fn all() -> Result {

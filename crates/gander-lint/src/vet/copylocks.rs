@@ -41,7 +41,9 @@ fn assignment<'p>(cx: &Cx<'p>, node: Node<'p>) -> Option<()> {
     let mut is_reported = false;
     for (target, value) in left.iter().zip(right) {
         if let Some(path) = copied_lock(cx, value) {
-            cx.report(value, format!("{action} copies lock value to {}: {path}", render(target)));
+            let is_comma_ok = left.len() > right.len();
+            let pair = if is_comma_ok { format!("({}, bool) contains ", value.ty()?) } else { String::new() };
+            cx.report(value, format!("{action} copies lock value to {}: {pair}{path}", render(target)));
             is_reported = true;
         }
     }
@@ -145,7 +147,6 @@ fn find_lock<'p>(cx: &Cx<'p>, ty: Type<'p>) -> Option<Rc<str>> {
         TypeKind::Array { elem, .. } if elem.type_set().is_none() => return lock_in(cx, elem),
         TypeKind::Struct(_) if is_lock(cx, ty) => return Some(ty.to_string().into()),
         TypeKind::Struct(fields) => fields.iter().find_map(|field| lock_in(cx, field.object.ty()))?,
-        TypeKind::Tuple(parts) => parts.iter().find_map(|&part| lock_in(cx, part))?,
         TypeKind::Param { .. } => ty.type_set()?.terms?.iter().find_map(|term| {
             lock_in(cx, term.ty).map(|path| if term.tilde { format!("~{path}").into() } else { path })
         })?,

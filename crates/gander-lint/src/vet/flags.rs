@@ -42,6 +42,8 @@ pub fn analysis(flags: &[impl AsRef<str>]) -> Result<Analysis, String> {
         };
         settings.insert(name.into(), values);
     }
+    // Like go vet, this takes any flag for a wish to hear about the standard library's own use of unsafe.
+    settings.insert("unsafeptr.spare-std".into(), vec![flags.is_empty().to_string()]);
     let switches: Vec<_> =
         analyzers().map(|it| settings.remove(it.rule.name()).map(|value| value == ["true"])).collect();
     let default = !switches.contains(&Some(true));

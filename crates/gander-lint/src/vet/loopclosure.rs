@@ -2,6 +2,7 @@ use gander::analysis::Cx;
 use gander::{Kind, Node, NodeKind, Object};
 
 use crate::support::statements;
+use crate::vet::common::module_version;
 
 rule! {
     /// A function that outlives its iteration uses a loop variable, in a file for Go 1.21 or older.
@@ -30,7 +31,8 @@ rule! {
 }
 
 fn captured_variables<'p>(cx: &Cx<'p>, node: Node<'p>) -> Option<()> {
-    if node.file().go_version() >= 22 {
+    // golangci-lint goes by the module, and does not run the analyzer at all.
+    if node.file().go_version() >= 22 || cx.flag("golangci") == Some(true) && module_version(cx.package()) >= 22 {
         return None;
     }
     let (changed, body) = match node.kind() {

@@ -20,6 +20,7 @@ mod hostport;
 mod httpresponse;
 mod ifaceassert;
 mod loopclosure;
+mod lostcancel;
 mod nilfunc;
 mod printf;
 mod shift;
@@ -39,3 +40,14 @@ mod unusedresult;
 mod waitgroup;
 
 mod common;
+
+/// Each archive in `tests/vet` is named for its analyzer. The referee confirms their marks with `go vet`.
+#[test]
+fn marked_archives() {
+    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/vet")).unwrap() {
+        let path = entry.unwrap().path();
+        let analyzer = crate::find(path.file_stem().unwrap().to_str().unwrap()).unwrap();
+        println!("{}", path.display());
+        gander::analysis::testing::marked(analyzer.rule, &std::fs::read_to_string(&path).unwrap());
+    }
+}

@@ -10,7 +10,7 @@ rule! {
     /// The garbage collector does not see an address in a `uintptr`, so it may free or move what is there. The
     /// conversion back has to be in the same expression as the conversion to the integer. For the same reason, a
     /// `reflect.SliceHeader` or `StringHeader` may only be used through a pointer to a real slice or string.
-    /// The standard library is exempt.
+    /// The standard library is exempt, unless vet is given a flag for some analyzer.
     ///
     /// ```go,flagged
     /// import "unsafe"
@@ -32,7 +32,7 @@ fn misuse<'p>(cx: &Cx<'p>, node: Node<'p>) -> Option<()> {
             "unsafe.Pointer".into()
         }
     };
-    let is_exempt = cx.unit().is_std() && cx.flag("golangci") != Some(true);
+    let is_exempt = cx.unit().is_std() && cx.flag("unsafeptr.spare-std") == Some(true);
     (!is_exempt).then(|| _ = cx.report(node, format!("possible misuse of {misused}")))
 }
 

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::summary::{Answer, Question, Solver};
 use super::{Analyzer, Companion, Found, Rule};
-use crate::{Edit, Fault, File, Package, Unit, fix};
+use crate::{Edit, Fault, File, Package, Unit, Variant, fix};
 
 /// Lets [`Cx::memo`] keep a type, which may borrow from the file: `gander::memo!(Functions<'p>);`
 #[macro_export]
@@ -62,10 +62,13 @@ impl<'p> Cx<'p> {
         self.package.program().toolchain().version().minor()
     }
 
-    /// The files in the package's directory that the type checker never sees, sorted by name.
+    /// The files in the package's directory that the type checker never sees, sorted by name. An external test has none.
     /// Only rules on [`declarations`](super::declarations) or [`packages`](super::packages) may ask.
     pub fn companions(&self) -> Vec<Companion> {
         assert!(self.file.is_none(), "the cache ties only rules about packages to their other files");
+        if self.unit().variant() == Variant::ExternalTest {
+            return Vec::new();
+        }
         self.analyzer.engine.graph.companions(self.unit().id)
     }
 

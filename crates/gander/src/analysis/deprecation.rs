@@ -1,4 +1,4 @@
-//! What doc comments say is deprecated.
+//! What doc comments say is deprecated, or is to be inlined.
 //!
 //! Reference: <https://go.dev/wiki/Deprecated>
 
@@ -14,6 +14,7 @@ use crate::program::Contents;
 use crate::{File, Node, NodeKind, Object, Package};
 
 const MARK: &str = "Deprecated: ";
+const INLINE: &str = "//go:fix inline";
 
 /// The notices in one package. Few files have any, and the others are not parsed.
 #[derive(Default)]
@@ -21,6 +22,7 @@ pub(super) struct Deprecations {
     package: Option<String>,
     /// Sorted by offset.
     objects: Vec<Notice>,
+    inlined: Vec<Notice>,
 }
 
 struct Notice {
@@ -34,9 +36,12 @@ struct Notice {
 /// Places do not count, so that moving a declaration changes no importer's findings.
 impl Hash for Deprecations {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        let mut notices: Vec<_> = self.objects.iter().map(|notice| (&notice.name, &notice.text)).collect();
-        notices.sort();
-        (&self.package, notices).hash(state);
+        self.package.hash(state);
+        for notices in [&self.objects, &self.inlined] {
+            let mut notices: Vec<_> = notices.iter().map(|notice| (&notice.name, &notice.text)).collect();
+            notices.sort();
+            notices.hash(state);
+        }
     }
 }
 
@@ -44,13 +49,16 @@ impl<'p> Cx<'p> {
     /// What follows "Deprecated: " in the doc comment of a package-level object, a method, or a member of a
     /// package-level struct or interface. Each line break of the paragraph is a space, even one that ends the comment.
     pub fn deprecation(&self, object: Object<'p>) -> Option<String> {
-        let (all, offset) = (self.deprecations(object.package()?)?, object.offset()?);
-        let from = all.objects.partition_point(|notice| notice.offset < offset);
-        let mut alike = all.objects[from..].iter().take_while(|notice| notice.offset == offset);
-        alike.find(|notice| object.path() == Some(&notice.path)).map(|notice| notice.text.clone())
+        text_for(object, &self.deprecations(object.package()?)?.objects)
     }
 
-    /// The same for the comment on a package clause.
+    /// Present if a package-level object or a method is marked `//go:fix inline`. For a constant, this is the source
+    /// of its value.
+    pub fn inlining(&self, object: Object<'p>) -> Option<String> {
+        text_for(object, &self.deprecations(object.package()?)?.inlined)
+    }
+
+    /// What follows "Deprecated: " in the comment on a package clause.
     pub fn package_deprecation(&self, package: Package<'p>) -> Option<String> {
         self.deprecations(package)?.package.clone()
     }
@@ -60,9 +68,12 @@ impl<'p> Cx<'p> {
         Some(self.ask(Subject::Package(unit.id), |solver| {
             self.summarize(solver, Contents { id: package.id, files: Vec::new(), facts: None }, |cx| {
                 let mut all = Deprecations::default();
-                let marked = sources.outlines_where(unit.id, |text| memmem::find(text, MARK.as_bytes()).is_some());
+                let has_mark =
+                    |text: &[u8]| [MARK, INLINE].iter().any(|it| memmem::find(text, it.as_bytes()).is_some());
+                let marked = sources.outlines_where(unit.id, has_mark);
                 marked.for_each(|outline| all.add_file(cx.package().program().adopt_outline(outline)));
                 all.objects.sort_by_key(|notice| notice.offset);
+                all.inlined.sort_by_key(|notice| notice.offset);
                 all
             })
         }))
@@ -77,10 +88,13 @@ impl Deprecations {
                 NodeKind::FuncDecl { receiver, name, .. } => {
                     let owner = receiver.and_then(|field| field.children().last()).map(Node::text).unwrap_or_default();
                     self.add(&owner, [name], notice(decl.comment_above()));
+                    self.inlined.extend(decl.has_directive(INLINE).then(|| Notice::new(&owner, name, String::new())));
                 }
                 NodeKind::ConstDecl(specs) | NodeKind::VarDecl(specs) | NodeKind::TypeDecl(specs) => {
                     let of_group = notice(decl.comment_above());
                     specs.iter().for_each(|spec| self.add_spec(spec, &of_group));
+                    let is_marked = |spec: &Node<'_>| decl.has_directive(INLINE) || spec.has_directive(INLINE);
+                    specs.iter().filter(is_marked).for_each(|spec| self.add_inlined(spec));
                 }
                 _ => {}
             }
@@ -104,15 +118,34 @@ impl Deprecations {
         }
     }
 
+    fn add_inlined(&mut self, spec: Node<'_>) {
+        match spec.kind() {
+            NodeKind::ValueSpec { names, values, .. } => {
+                self.inlined.extend(names.iter().zip(values).map(|(name, it)| Notice::new("", name, it.text().into())));
+            }
+            NodeKind::TypeSpec { name, .. } => self.inlined.push(Notice::new("", name, String::new())),
+            _ => {}
+        }
+    }
+
     fn add<'p>(&mut self, owner: &str, names: impl IntoIterator<Item = Node<'p>>, text: Option<String>) {
         let Some(text) = text else { return };
-        self.objects.extend(names.into_iter().map(|name| Notice {
-            offset: name.span().start,
-            path: name.file().shared_path().clone(),
-            name: format!("{owner}.{}", name.text()),
-            text: text.clone(),
-        }));
+        self.objects.extend(names.into_iter().map(|name| Notice::new(owner, name, text.clone())));
     }
+}
+
+impl Notice {
+    fn new(owner: &str, name: Node<'_>, text: String) -> Notice {
+        let path = name.file().shared_path().clone();
+        Notice { offset: name.span().start, path, name: format!("{owner}.{}", name.text()), text }
+    }
+}
+
+fn text_for(object: Object<'_>, notices: &[Notice]) -> Option<String> {
+    let offset = object.offset()?;
+    let from = notices.partition_point(|notice| notice.offset < offset);
+    let mut alike = notices[from..].iter().take_while(|notice| notice.offset == offset);
+    alike.find(|notice| object.path() == Some(&notice.path)).map(|notice| notice.text.clone())
 }
 
 fn notice(doc: Option<String>) -> Option<String> {

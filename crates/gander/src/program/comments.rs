@@ -93,6 +93,12 @@ impl Node<'_> {
         self.file().doc_before(self.span().start)
     }
 
+    /// Whether one of the comments directly above it is this line, such as `//go:noinline`.
+    pub fn has_directive(self, line: &str) -> bool {
+        let file = self.file();
+        file.comments_above(self.span().start).iter().any(|&comment| file.text_of(comment).trim_end() == line)
+    }
+
     /// The doc comment of a declaration, specification or field, without delimiters.
     ///
     /// A specification without one has the comment at the end of its line, or else that of its declaration.

@@ -5,6 +5,7 @@ mod deepequalerrors;
 mod fieldalignment;
 mod findcall;
 mod httpmux;
+mod inline;
 mod nilness;
 mod reflectvaluecompare;
 mod shadow;

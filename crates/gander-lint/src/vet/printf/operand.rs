@@ -48,7 +48,7 @@ impl<'p> Matcher<'p> {
         if ty.basic().is_some_and(|basic| self.accepts.intersects(class(basic)))
             || self.prints_as_string(ty)
             || may_be_formatter(ty)
-            || !self.seen.insert(ty.underlying())
+            || ty.pointee().is_none() && !self.seen.insert(ty.underlying())
         {
             return true;
         }
