@@ -137,3 +137,8 @@ pub fn assignment_to(target: Node<'_>) -> Option<Node<'_>> {
         _ => None,
     }
 }
+
+/// The literal of `*p = T{…}`, which is built in place, and so is where a nil `p` is met.
+pub fn stored_literal(statement: Node<'_>) -> Option<Node<'_>> {
+    sides(statement)?.1.only().map(Node::unparen).filter(|value| value.tag() == Kind::Composite)
+}

@@ -35,7 +35,7 @@ pub use blocks::{Blocks, Exit, Test, is_named_as_if_it_stops};
 pub use dominators::Block;
 pub use escapes::{is_address_taken, needs_address};
 pub use locals::{Function, Locals, Variable, VariableId, own_nodes};
-pub use mention::{Mention, Role, Source, assignee, assignment_to, conditional_of, context};
+pub use mention::{Mention, Role, Source, assignee, assignment_to, conditional_of, context, stored_literal};
 pub use uses::{Start, Use};
 pub use values::{Conversion, Definition, Value, converted_by};
 pub use versions::{Access, Event, Versions};

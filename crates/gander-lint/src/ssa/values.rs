@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::versions::{Origin, Version};
 use super::{Block, Mention, Source, Ssa, Variable, VariableId, context};
-use crate::support::{can_be_nil, is_nil, unary};
+use crate::support::{all_terms, can_be_nil, is_nil, unary};
 
 /// A search passes at most so many versions, so that asking about every expression of a function takes linear time.
 pub(super) const REACH: usize = 128;
@@ -139,7 +139,10 @@ impl<'a, 'p> Ssa<'a, 'p> {
     pub fn is_nil(self, value: Value<'p>) -> bool {
         match value {
             Value::Expr(node) => is_nil(node) || converted_by(node).is_some_and(|it| is_nil(it.unparen())),
-            Value::Zero(zero) => can_be_nil(self.locals[zero.variable].object.ty()),
+            Value::Zero(zero) => match self.locals[zero.variable].object.ty() {
+                param if param.is_param() => all_terms(param, can_be_nil),
+                ty => can_be_nil(ty),
+            },
             _ => false,
         }
     }

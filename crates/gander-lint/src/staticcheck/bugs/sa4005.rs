@@ -3,6 +3,7 @@ use gander::{Kind, Node, NodeKind};
 use rustc_hash::FxHashMap;
 
 use crate::ssa::{Role, Ssa, assignment_to, context, is_address_taken, needs_address};
+use crate::support::ensure;
 
 rule! {
     /// A method assigns to a field of its receiver, which is a copy, and never reads the field afterwards.
@@ -33,11 +34,11 @@ fn lost_field_writes<'p>(cx: &Cx<'p>, function: Node<'p>) -> Option<()> {
         .filter_map(field_of)
         .find(|&selector| is_direct(&selector) && assignment_to(selector).is_some())?;
 
-    // A copy that is made before any field is touched puts the receiver out of staticcheck's sight, as do these.
+    // staticcheck loses sight of a receiver that is assigned, shared, or copied before any field is touched.
     let is_followed = receiver.mentions[1..]
         .iter()
         .all(|it| it.role == Role::Read && !it.is_in_iterator && !is_address_taken(it.node));
-    receiver.reads().next().filter(|&first| is_followed && needs_address(first))?;
+    ensure(is_followed && receiver.reads().all(|name| ssa.definition(name).is_none()))?;
 
     let blocks = ssa.blocks(ssa.locals.function_of(receiver));
     // By the index of the field. What reads the whole receiver has none.

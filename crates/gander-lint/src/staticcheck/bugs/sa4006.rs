@@ -41,9 +41,13 @@ fn unused_values<'p>(cx: &Cx<'p>, file: File<'p>) -> Option<()> {
 
     // A write that is plainly read is unused too if it was only copied to one of those, so all are looked at now.
     for variable in ssa.locals.variables().iter().filter(|it| bodies.contains(&ssa.locals.function_of(it).body)) {
-        for write in (0..variable.mentions.len()).filter(|&write| is_unused(ssa, variable, write).is_some()) {
-            let message = format!("this value of {} is never used", variable.object.name());
-            cx.report(variable.mentions[write].statement(), message);
+        for (write, mention) in variable.mentions.iter().enumerate() {
+            let statement = mention.statement();
+            let is_assignment =
+                matches!(statement.tag(), Kind::Assign | Kind::Define) && mention.node.parent() == Some(statement);
+            if is_assignment && is_unused(ssa, variable, write).is_some() {
+                cx.report(statement, format!("this value of {} is never used", variable.object.name()));
+            }
         }
     }
     Some(())
@@ -52,10 +56,9 @@ fn unused_values<'p>(cx: &Cx<'p>, file: File<'p>) -> Option<()> {
 fn is_unused<'p>(ssa: Ssa<'_, 'p>, variable: &Variable<'p>, write: usize) -> Option<()> {
     let mention = variable.mentions[write];
     let statement = (mention.role == Role::Write).then(|| mention.statement())?;
-    let is_assignment =
-        matches!(statement.tag(), Kind::Assign | Kind::Define) && mention.node.parent() == Some(statement);
-    let source = mention.source().filter(|&source| is_assignment && !variable.converts(source))?;
+    let source = mention.source().filter(|&source| !variable.converts(source))?;
     match source {
+        Source::Other | Source::Zero => return None,
         Source::Expr(value) if value.value().is_some() => return None,
         Source::Part(..) if is_one_of_several_cases(statement) => return None,
         _ => {}

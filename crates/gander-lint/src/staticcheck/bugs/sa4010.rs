@@ -55,11 +55,10 @@ fn unobserved_append<'p>(cx: &Cx<'p>, call: Call<'p>) -> Option<()> {
     let origins = private_origins(ssa, call)?;
     let judge = |node: Node<'p>| match context(node).map(|(parent, _)| parent) {
         Some(parent) if parent.tag() == Kind::Slice => Use::Through(parent),
-        Some(parent) if origins.contains(&Start::Expr(parent)) => Use::Ignored,
+        Some(parent) if parent == call.node || origins.contains(&Start::Expr(parent)) => Use::Ignored,
         _ => Use::Counts,
     };
-    let mut others = origins.iter().filter(|&&origin| origin != Start::Expr(call.node));
-    let is_shared = others.any(|&origin| ssa.is_used(origin, judge));
+    let is_shared = origins.iter().any(|&origin| ssa.is_used(origin, judge));
     ensure(!is_shared)?;
     flag(cx, call.node, "this result of append is never used, except maybe in other appends")
 }
@@ -71,9 +70,9 @@ fn appending(node: Node<'_>) -> Option<Node<'_>> {
     (call.spread || call.argument(0) == Some(child)).then_some(parent)
 }
 
-/// An append and all that its slice comes from, if the function made that slice itself.
+/// All that the slice of an append comes from, if the function made that slice itself.
 fn private_origins<'p>(ssa: Ssa<'_, 'p>, append: Call<'p>) -> Option<FxHashSet<Start<'p>>> {
-    let (mut pending, mut origins) = (vec![Value::Expr(append.node)], FxHashSet::default());
+    let (mut pending, mut origins) = (vec![ssa.value(append.argument(0)?)], FxHashSet::default());
     while let Some(value) = pending.pop() {
         for value in ssa.alternatives(value).filter(|_| origins.len() < 64)? {
             let node = match value {

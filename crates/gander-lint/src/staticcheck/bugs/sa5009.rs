@@ -135,7 +135,7 @@ impl<'p> Printer<'p> {
         let followed =
             ty.pointee().filter(|it| is_operand && self.verb != b'p' && (!prints_addresses || it.is_struct()));
         let ty = followed.unwrap_or(ty);
-        let is_byte = |elem: Type| elem.basic() == Some(Basic::Uint8);
+        let is_byte = |elem: Type| elem.basic() == Some(Basic::Uint8) && (followed.is_none() || ty.object().is_none());
         match ty.underlying().kind() {
             _ if followed.is_some() && self.prints_itself(ty) => true,
             TypeKind::Interface { .. } | TypeKind::Param { .. } => followed.is_none() || ty.object().is_none(),

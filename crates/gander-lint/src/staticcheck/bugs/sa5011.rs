@@ -2,7 +2,7 @@ use gander::analysis::Cx;
 use gander::{File, Kind, Node, NodeKind, SelectionKind, Type, UnaryOp};
 use rustc_hash::FxHashMap;
 
-use crate::ssa::{Ssa, Value, Variable, assignment_to, conditional_of, context, needs_address};
+use crate::ssa::{Ssa, Value, Variable, assignment_to, conditional_of, context, needs_address, stored_literal};
 use crate::support::{core_type, is_nil, unary};
 
 rule! {
@@ -109,7 +109,7 @@ fn dereference(name: Node<'_>) -> Option<Node<'_>> {
                 .last()
                 .filter(|_| outer.selection().is_some_and(|it| it.kind == SelectionKind::Field))?,
             (outer, _) if needs_address(parent) => Some(outer).filter(|it| it.tag() != Kind::Slice)?,
-            _ => assignment_to(parent).unwrap_or(parent),
+            _ => assignment_to(parent).map_or(parent, |statement| stored_literal(statement).unwrap_or(statement)),
         }),
         _ => None,
     }

@@ -3,7 +3,8 @@ use gander::{BinaryOp, Category, File, Kind, Node, NodeKind, SelectionKind, Span
 use rustc_hash::FxHashMap;
 
 use crate::ssa::{
-    Block, Blocks, Conversion, Function, Source, Ssa, Test, Value, assignment_to, context, needs_address,
+    Block, Blocks, Conversion, Function, Locals, Source, Ssa, Test, Value, assignment_to, context, converted_by,
+    needs_address, stored_literal,
 };
 use crate::support::{binary, can_be_nil, core_type, ensure, is_blank, is_nil, unary};
 
@@ -57,12 +58,14 @@ fn check_function<'a, 'p>(cx: &Cx<'p>, ssa: Ssa<'a, 'p>, function: &'a Function<
     let may_be_nil = |node| {
         is_nil(node)
             || ssa.locals.named(node).is_some_and(|it| can_be_nil(it.object.ty()))
-            || ssa.is_nil(Value::Expr(node))
+            || converted_by(node).is_some()
     };
     let (mut hazards, mut meets_nil) = (Vec::new(), false);
     for node in function.nodes() {
-        meets_nil |= is_nil(node) || node.tag() == Kind::Assert;
-        hazards.extend(hazard(node).filter(|it| may_be_nil(it.operand.unparen())));
+        meets_nil |= is_nil(node)
+            || node.tag() == Kind::Assert
+            || binary(node).is_some_and(|(left, ..)| left.tag() == Kind::Name && may_be_nil(left));
+        hazards.extend(hazard(ssa.locals, node).filter(|it| may_be_nil(it.operand.unparen())));
     }
     let starts_as_nil = |it: &Hazard<'p>| ssa.locals.may_hold(it.operand, |_, source| matches!(source, Source::Zero));
     if !meets_nil && !hazards.iter().any(starts_as_nil) {
@@ -83,7 +86,7 @@ fn check_function<'a, 'p>(cx: &Cx<'p>, ssa: Ssa<'a, 'p>, function: &'a Function<
             continue;
         }
         for hazard in by_block.remove(&block).into_iter().flatten() {
-            if facts.is_nil(ssa.value(hazard.operand), block) == Some(true) {
+            if facts.is_nil(switched(ssa, hazard.operand), block) == Some(true) {
                 cx.report(Span::at(hazard.at), hazard.message);
             }
         }
@@ -132,7 +135,7 @@ impl<'p> Facts<'_, 'p> {
         };
         ensure([left, right].iter().any(|it| it.ty().is_some_and(can_be_nil)))?;
         let [(x, x_is_nil), (y, y_is_nil)] = [(left, right), (right, left)].map(|(node, other)| {
-            let value = ssa.value(node);
+            let value = switched(ssa, node);
             (value, if is_boxed(node, other) { Some(false) } else { self.is_nil(value, block) })
         });
         let unknown = match (x_is_nil, y_is_nil) {
@@ -174,6 +177,11 @@ impl<'p> Facts<'_, 'p> {
             value = match (value, self.ssa.conversion(value)) {
                 (_, Some(it)) if it.is_boxing() => return crate::results::is_concrete(it.from).then_some(false),
                 (_, Some(it)) if is_interface_change(it) => it.operand,
+                // A slice becomes a pointer to an array only if it is long enough.
+                (_, Some(it)) if it.from.is_slice() => match it.to.pointee()?.underlying().kind() {
+                    TypeKind::Array { len: 0, .. } => it.operand,
+                    _ => return (!self.ssa.is_nil(it.operand)).then_some(false),
+                },
                 (Value::Expr(node), None) => match node.kind() {
                     NodeKind::Slice { base, .. } if !needs_address(base) => self.ssa.value(base),
                     _ => return crate::results::is_fresh(node).then_some(false),
@@ -185,12 +193,29 @@ impl<'p> Facts<'_, 'p> {
     }
 }
 
+/// The value of an expression. Where the variable of a type switch keeps its type, it has the value switched on.
+fn switched<'p>(ssa: Ssa<'_, 'p>, node: Node<'p>) -> Value<'p> {
+    let value = ssa.value(node);
+    let write = if let Value::Other(definition) = value { ssa.write(definition) } else { None };
+    match write.map(|it| it.statement().kind()) {
+        Some(NodeKind::TypeGuard { base, .. }) if base.ty() == node.ty() => ssa.value(base),
+        _ => value,
+    }
+}
+
 fn is_interface_change(conversion: Conversion) -> bool {
     let (from, to) = (conversion.from, conversion.to);
     from.is_interface() && to.is_interface() && !from.underlying().is_identical(to.underlying())
 }
 
-fn hazard<'p>(node: Node<'p>) -> Option<Hazard<'p>> {
+/// Whether `index` is the key of a loop over `slice`.
+fn is_key_of<'p>(locals: &Locals<'p>, index: Node<'p>, slice: Node<'p>) -> bool {
+    let declaration = locals.named(index).map(|key| key.mentions[0].statement().kind());
+    matches!(declaration, Some(NodeKind::Range { left, subject, .. })
+        if left.first().and_then(Node::object) == index.object() && subject.object() == slice.object())
+}
+
+fn hazard<'p>(locals: &Locals<'p>, node: Node<'p>) -> Option<Hazard<'p>> {
     let core = |operand: Node<'p>| Some(core_type(operand.ty()?)?.kind());
     // `(*p).f` and `(*p)[i]` are `p.f` and `p[i]`.
     let pointer_in =
@@ -208,7 +233,11 @@ fn hazard<'p>(node: Node<'p>) -> Option<Hazard<'p>> {
                 .filter(|it| matches!(it.tag(), Kind::Go | Kind::Defer))
                 .map_or(node.anchor(), |it| it.span().start);
             match (callee.unparen().kind(), callee.unparen().selection()) {
-                _ if node.as_call_of("panic").is_some() => (args.only()?, at, "panic with nil value"),
+                _ if node.as_call_of("panic").is_some() => (
+                    args.only().filter(|&it| is_nil(it) || it.ty().is_some_and(Type::is_interface))?,
+                    at,
+                    "panic with nil value",
+                ),
                 _ if callee.category() == Some(Category::Type) => {
                     let TypeKind::Array { len: 1.., .. } =
                         node.ty().map(|it| it.pointee().unwrap_or(it))?.underlying().kind()
@@ -235,10 +264,11 @@ fn hazard<'p>(node: Node<'p>) -> Option<Hazard<'p>> {
             }
             _ => return None,
         },
-        NodeKind::Index { base, .. } => (
+        NodeKind::Index { base, indices } => (
             pointer_in(base),
             node.anchor(),
             match core(base)? {
+                TypeKind::Slice(_) if is_key_of(locals, indices.only()?, base) => "range of nil slice",
                 TypeKind::Slice(_) => "index of nil slice",
                 TypeKind::Pointer(_) | TypeKind::Array { .. } => "nil dereference in array index operation",
                 TypeKind::Map { .. } => assignment_to(node).map(|_| "nil dereference in map update")?,
@@ -256,15 +286,15 @@ fn hazard<'p>(node: Node<'p>) -> Option<Hazard<'p>> {
             TypeKind::Pointer(_) => (subject, subject.span().start, "nil dereference in array index operation"),
             _ => return None,
         },
-        NodeKind::Assert { base, .. } => {
+        NodeKind::Assert { base, ty } => {
             let (parent, _) = context(node)?;
             let gives_ok = matches!(parent.kind(), NodeKind::Assign { left, right } | NodeKind::Define { left, right }
                 | NodeKind::ValueSpec { names: left, values: right, .. } if left.len() > right.len());
-            (!gives_ok).then_some((base, node.anchor(), "nil dereference in type assertion"))?
+            (!gives_ok).then_some((base, ty.span().start - 1, "nil dereference in type assertion"))?
         }
         NodeKind::Unary { op: UnaryOp::Star, operand } => match assignment_to(node) {
             Some(statement) if statement.tag() == Kind::Assign => {
-                (operand, node.span().start, "nil dereference in store")
+                (operand, stored_literal(statement).map_or(node.span().start, Node::anchor), "nil dereference in store")
             }
             _ if needs_address(node) && context(node)?.0.tag() != Kind::Unary => return None,
             _ => (operand, node.span().start, "nil dereference in load"),

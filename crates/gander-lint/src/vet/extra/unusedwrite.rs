@@ -2,7 +2,7 @@ use gander::analysis::Cx;
 use gander::{File, Kind, Node, NodeKind, SelectionKind, Span, Type, UnaryOp};
 use rustc_hash::FxHashMap;
 
-use crate::ssa::{Role, Source, Ssa, Variable, assignment_to, context};
+use crate::ssa::{Role, Source, Ssa, Variable, assignment_to, context, stored_literal};
 use crate::support::{ensure, unary};
 
 rule! {
@@ -39,8 +39,9 @@ fn unread_parts<'p>(cx: &Cx<'p>, _: File<'p>) -> Option<()> {
     // With `unsafe`, a field can be read through a pointer to another.
     ensure(!writes.is_empty() && !cx.unit().imports_unsafe())?;
     for (place, what) in writes {
+        let is_bracketed = matches!(place.tag(), Kind::Index | Kind::KeyValue | Kind::Composite);
         cx.report(
-            if place.tag() == Kind::Name { place.span() } else { Span::at(place.anchor()) },
+            if is_bracketed { Span::at(place.anchor()) } else { place.span() },
             format!("unused write to {what}"),
         );
     }
@@ -67,15 +68,16 @@ fn lost_writes<'p>(variable: &Variable<'p>) -> Option<Vec<(Node<'p>, String)>> {
     let mut parts = FxHashMap::<u32, Vec<Option<(Node, String)>>>::default();
     for mention in variable.mentions.iter().filter(|it| !it.is_write()) {
         let (part, _) = context(mention.node).filter(|_| mention.role == Role::Read && !mention.is_in_iterator)?;
-        let is_write = assignment_to(part).is_some_and(|it| it.tag() == Kind::Assign);
+        let statement = assignment_to(part).filter(|it| it.tag() == Kind::Assign);
+        let place = |target| place_of_store(target, stored_literal(statement?).unwrap_or(target));
         let (key, write) = match (part.kind(), part.selection()) {
-            (NodeKind::Selector { member, .. }, Some(it)) if it.path.len() > 1 || it.kind == SelectionKind::Field => {
-                (it.path[0], (is_write && it.path.len() == 1).then(|| (member, format!("field {}", member.text()))))
-            }
-            (NodeKind::Index { indices, .. }, _) => (
-                0,
-                indices.only()?.value().filter(|_| is_write).map(|index| (part, format!("array index {index}:int"))),
+            (NodeKind::Selector { member, .. }, Some(it)) if it.path.len() > 1 || it.kind == SelectionKind::Field => (
+                it.path[0],
+                place(member).filter(|_| it.path.len() == 1).map(|at| (at, format!("field {}", member.text()))),
             ),
+            (NodeKind::Index { indices, .. }, _) => {
+                (0, indices.only()?.value().and_then(|index| Some((place(part)?, format!("array index {index}:int")))))
+            }
             _ => return None,
         };
         parts.entry(key).or_default().push(write);
@@ -91,9 +93,18 @@ fn lost_writes<'p>(variable: &Variable<'p>) -> Option<Vec<(Node<'p>, String)>> {
             let key = element.children().first().filter(|_| element.tag() == Kind::KeyValue).and_then(Node::name);
             let index = key.map_or(Some(position), |key| fields.iter().position(|&it| it == key));
             let field = index.and_then(|index| Some((index as u32, fields.get(index)?)));
-            let write = field.filter(|_| key.is_some()).map(|(_, name)| (element, format!("field {name}")));
+            let value = if key.is_some() { element.children().last()? } else { element };
+            let write = field.and_then(|(_, name)| Some((place_of_store(element, value)?, format!("field {name}"))));
             parts.entry(field.map_or(0, |(index, _)| index)).or_default().push(write);
         }
     }
     Some(parts.into_values().filter(|mentions| mentions.len() == 1).flatten().flatten().collect())
+}
+
+/// Where go vet puts a write. A literal is built in place, and that of a struct or array makes no write of its own.
+fn place_of_store<'p>(target: Node<'p>, value: Node<'p>) -> Option<Node<'p>> {
+    match value.ty().filter(|_| value.tag() == Kind::Composite) {
+        Some(ty) => (ty.is_slice() || ty.is_map()).then_some(value),
+        None => Some(target),
+    }
 }
