@@ -39,12 +39,22 @@ pub struct Entity {
     pub ty: TypeId,
     pub package: WorldPackageId,
     pub place: Place,
+    /// Whether it is declared at the top of a file or predeclared, and is no method or import.
+    pub is_package_level: bool,
+}
+
+impl Entity {
+    /// One that is not at package level.
+    #[inline]
+    pub fn new(kind: EntityKind, name: Symbol, ty: TypeId, package: WorldPackageId, place: Place) -> Entity {
+        Entity { kind, name, ty, package, place, is_package_level: false }
+    }
 }
 
 impl From<&Member> for Entity {
     fn from(member: &Member) -> Self {
         let kind = if member.is_field() { EntityKind::Field } else { EntityKind::Func };
-        Entity { kind, name: member.name, ty: member.ty, package: member.package, place: member.place }
+        Entity::new(kind, member.name, member.ty, member.package, member.place)
     }
 }
 

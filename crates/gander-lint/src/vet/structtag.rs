@@ -3,7 +3,7 @@ use std::collections::hash_map::Entry;
 use std::ffi::OsString;
 
 use gander::analysis::{Cx, PackageSummary};
-use gander::{Field, File, Kind, Node, NodeKind, Object, Package, Span, TypeKind};
+use gander::{Field, File, Kind, Node, NodeKind, Object, Span, TypeKind};
 use rustc_hash::FxHashMap;
 
 use crate::support::quote;
@@ -126,13 +126,13 @@ struct TagLines(BTreeMap<(OsString, u32), u32>);
 summary!(of packages: TagLines);
 
 impl PackageSummary for TagLines {
-    fn compute<'p>(_: &Cx<'p>, package: Package<'p>) -> Self {
+    fn add_file<'p>(&mut self, _: &Cx<'p>, file: File<'p>) {
         let is_tagged = |node: &Node| matches!(node.kind(), NodeKind::Field { tag: Some(_), .. });
-        let parts = package.files().flat_map(File::walk).filter(is_tagged).flat_map(Node::walk);
+        let parts = file.nodes().filter(is_tagged).flat_map(Node::walk);
         let entry = |name: Node| {
-            let (file, offset) = (name.file(), name.definition()?.offset()?);
+            let offset = name.definition()?.offset()?;
             Some(((file.path().file_name()?.into(), offset), file.line_column(offset).0))
         };
-        TagLines(parts.filter_map(entry).collect())
+        self.0.extend(parts.filter_map(entry));
     }
 }

@@ -36,7 +36,8 @@ fn object_entity(id: ObjectId, object: &Object, ty: TypeId) -> Entity {
         ObjectKind::Builtin(builtin) => EntityKind::Builtin(builtin),
         ObjectKind::Nil => EntityKind::Nil,
     };
-    Entity { kind, name: object.name, ty, package: id.package, place: object.place }
+    let is_package_level = !matches!(object.kind, ObjectKind::Method { .. });
+    Entity { is_package_level, ..Entity::new(kind, object.name, ty, id.package, object.place) }
 }
 
 /// Records the imports, and the definitions of the package-level objects once all have their types.
@@ -227,7 +228,7 @@ impl Checker<'_> {
             LocalKind::Type => EntityKind::Type,
             _ => EntityKind::Var,
         };
-        Entity { kind, name: local.name.name, ty: local.ty, package: self.package, place: self.place(local.name.start) }
+        Entity::new(kind, local.name.name, local.ty, self.package, self.place(local.name.start))
     }
 
     #[inline]
@@ -262,7 +263,7 @@ impl Checker<'_> {
 
     fn import_entity(&self, import: &Import) -> Entity {
         let (kind, place) = (EntityKind::Package(import.package), self.place(import.span.start));
-        Entity { kind, name: import.name, ty: TypeId::INVALID, package: self.package, place }
+        Entity::new(kind, import.name, TypeId::INVALID, self.package, place)
     }
 
     #[inline]
@@ -325,7 +326,7 @@ impl Checker<'_> {
         let mut declared = FxHashMap::default();
         for (label, _) in labels.iter().filter(|(_, declares)| *declares) {
             let (package, place) = (self.package, self.place(label.start));
-            let entity = Entity { kind: EntityKind::Label, name: label.name, ty: TypeId::INVALID, package, place };
+            let entity = Entity::new(EntityKind::Label, label.name, TypeId::INVALID, package, place);
             self.record_definition(entity);
             declared.entry(label.name).or_insert(entity);
         }

@@ -28,7 +28,8 @@ pub struct World {
     shared: [Mutex<FxHashMap<Key, TypeId>>; 16],
     packages: boxcar::Vec<Package>,
     packages_by_key: Mutex<FxHashMap<u32, WorldPackageId>>,
-    files: boxcar::Vec<(Arc<Path>, WorldPackageId)>,
+    /// Each with its package and its language version.
+    files: boxcar::Vec<(Arc<Path>, WorldPackageId, u32)>,
     pub(super) memos: memo::Pool,
 }
 
@@ -134,8 +135,8 @@ impl World {
         shared.contains(&name)
     }
 
-    pub(crate) fn add_file(&self, path: Arc<Path>, package: WorldPackageId) -> FileId {
-        FileId(self.files.push((path, package)) as u32)
+    pub(crate) fn add_file(&self, path: Arc<Path>, package: WorldPackageId, version: u32) -> FileId {
+        FileId(self.files.push((path, package, version)) as u32)
     }
 
     pub fn file_path(&self, id: FileId) -> &Arc<Path> {
@@ -145,6 +146,11 @@ impl World {
     /// A file has another id in each package that it is part of.
     pub fn file_package(&self, id: FileId) -> WorldPackageId {
         self.files[id.0 as usize].1
+    }
+
+    /// The minor number of the language version in effect in a file.
+    pub fn file_version(&self, id: FileId) -> u32 {
+        self.files[id.0 as usize].2
     }
 
     #[inline]

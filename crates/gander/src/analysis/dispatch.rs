@@ -50,16 +50,20 @@ impl Dispatch {
         &mut alike[index].1
     }
 
+    /// Goes through the file in stretches that fit the processor's cache. Within one, a rule gets all the nodes of a
+    /// kind in a row, so that its branches can be predicted.
     pub fn walk<'p>(&self, cx: &Cx<'p>, file: File<'p>) {
+        const STRETCH: usize = 2048;
         call_each(&self.files, cx, |visit| visit(cx, file));
-        for (entry, number) in file.table().entries().iter().zip(0..) {
-            let node = file.node(number);
-            call_each(&self.nodes[entry.kind as usize], cx, |visit| visit(cx, node));
-            if entry.kind == Kind::Call
-                && let Some(call) = node.as_call()
-                && let Some(handlers) = self.handlers_of(call)
-            {
-                call_each(handlers, cx, |visit| visit(cx, call));
+        let mut by_kind = vec![Vec::new(); Kind::ALL.len()];
+        for (stretch, first) in file.table().entries().chunks(STRETCH).zip((0..).step_by(STRETCH)) {
+            stretch.iter().zip(first..).for_each(|(entry, number)| by_kind[entry.kind as usize].push(number));
+            for call in by_kind[Kind::Call as usize].iter().filter_map(|&number| file.node(number).as_call()) {
+                self.handlers_of(call).inspect(|handlers| call_each(handlers, cx, |visit| visit(cx, call)));
+            }
+            for (numbers, handlers) in by_kind.iter_mut().zip(&self.nodes).filter(|(numbers, _)| !numbers.is_empty()) {
+                call_each(handlers, cx, |visit| numbers.iter().for_each(|&number| _ = visit(cx, file.node(number))));
+                numbers.clear();
             }
         }
     }
@@ -73,7 +77,7 @@ impl Dispatch {
 
 /// A rule that panics is named, and the others go on.
 #[inline]
-pub(super) fn call_each<F: Copy>(handlers: &Handlers<F>, cx: &Cx<'_>, call: impl Fn(F) -> Option<()>) {
+pub(super) fn call_each<F: Copy, R>(handlers: &Handlers<F>, cx: &Cx<'_>, call: impl Fn(F) -> R) {
     for &(rule, visit) in handlers {
         if cx.enter(rule)
             && let Err(panic) = catch_unwind(AssertUnwindSafe(|| call(visit)))

@@ -75,7 +75,7 @@ pub(super) enum On {
     Packages(OnPackage),
 }
 
-/// Each node of these kinds. A node comes after its parent, but nodes do not come in source order.
+/// Each node of these kinds, in no particular order.
 pub const fn nodes(kinds: &'static [Kind], visit: OnNode) -> Trigger {
     Trigger(On::Nodes(kinds, visit))
 }

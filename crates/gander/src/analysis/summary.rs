@@ -16,11 +16,11 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use gander_types::model::ObjectId;
 use gander_types::{Depth, PackageCheck, ParsedFile, Plan, Sharing, WorldPackageId, check_lone_body};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Cx;
 use crate::program::{Contents, Source};
-use crate::{Node, Object, Package, Program};
+use crate::{File, Node, Object, Package, Program};
 
 /// A fact about a function that takes its body to tell, such as that it never returns.
 ///
@@ -37,11 +37,11 @@ pub trait Summary: Any + Default + Hash + Send + Sync {
     fn compute<'p>(cx: &Cx<'p>, function: Object<'p>, body: Option<Node<'p>>) -> Self;
 }
 
-/// A fact that takes all the typed files of a package to tell. That costs a check of the package, so ask seldom.
+/// A fact that is gathered from all the typed files of a package, one by one. That costs a check of the package, so ask seldom.
 ///
 /// The package is a copy, whose types are its own. Keep names in the summary, and not handles or offsets.
 pub trait PackageSummary: Any + Default + Hash + Send + Sync {
-    fn compute<'p>(cx: &Cx<'p>, package: Package<'p>) -> Self;
+    fn add_file<'p>(&mut self, cx: &Cx<'p>, file: File<'p>);
 }
 
 /// A kind of summary, and what it is asked about.
@@ -166,7 +166,11 @@ impl<'p> Cx<'p> {
     pub fn package_summary<T: PackageSummary>(&self, package: Package<'p>) -> Arc<T> {
         let Some(unit) = package.unit() else { return Arc::default() };
         self.ask(Subject::Package(unit.id), |solver| {
-            self.summarize(solver, self.checked_copy(package.id), |cx| T::compute(cx, cx.package()))
+            let (mut summary, mut asked) = (T::default(), FxHashSet::default());
+            for file in self.check_copy(package.id) {
+                asked.extend(self.in_view(solver, Contents::of_file(file), |cx| summary.add_file(cx, cx.file())).1);
+            }
+            Answer::new(summary, asked.into_iter().collect())
         })
     }
 
@@ -185,13 +189,23 @@ impl<'p> Cx<'p> {
         contents: Contents,
         compute: impl for<'q> FnOnce(&Cx<'q>) -> T,
     ) -> Answer {
-        let (id, is_one_body) = (contents.id, contents.facts.is_none());
+        let (value, asked) = self.in_view(solver, contents, compute);
+        Answer::new(value, asked.into_iter().collect())
+    }
+
+    /// Also returns the questions that `work` has asked. The `contents` have one file at most.
+    fn in_view<T>(
+        &self,
+        solver: &Solver,
+        contents: Contents,
+        work: impl for<'q> FnOnce(&Cx<'q>) -> T,
+    ) -> (T, FxHashSet<Question>) {
+        let id = contents.id;
         let program = Program::view(self.analyzer.engine, contents);
         let package = program.package_with_id(id);
-        let mut cx = Cx::new(self.analyzer, package, package.files().next().filter(|_| is_one_body));
+        let mut cx = Cx::new(self.analyzer, package, package.files().next());
         cx.solver = Some(solver);
-        let value = compute(&cx);
-        Answer::new(value, cx.finish().asked.into_iter().collect())
+        (work(&cx), cx.finish().asked)
     }
 
     pub(super) fn ask<T: Any + Default + Hash + Send + Sync>(
@@ -234,14 +248,14 @@ impl<'p> Cx<'p> {
         Some(outline)
     }
 
-    /// Checks a package once more, and records all of it.
-    fn checked_copy(&self, package: WorldPackageId) -> Contents {
+    /// Checks a package once more, and gives each file when it is done.
+    fn check_copy(&self, package: WorldPackageId) -> impl Iterator<Item = Source> {
         let (engine, world) = (self.analyzer.engine, &self.analyzer.engine.world);
         let id = world.copy_of(package);
         let inputs = engine.unit_id(package).and_then(|unit| engine.sources.inputs(unit, false, true).ok());
         let plan = Plan { depth: &|_| Depth::Facts, sharing: Sharing::None };
         let check = PackageCheck::declare(world, id, inputs.unwrap_or_default().files, plan);
-        let typed = check.batches(usize::MAX).into_iter().filter_map(|batch| check.check_bodies(world, &batch).1);
-        Contents { id, files: typed.map(|file| Source::typed(id, file)).collect(), facts: Some(Default::default()) }
+        let typed = check.batches(usize::MAX).into_iter().filter_map(move |batch| check.check_bodies(world, &batch).1);
+        typed.map(move |file| Source::typed(id, file))
     }
 }

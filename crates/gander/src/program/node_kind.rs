@@ -1,7 +1,7 @@
 //! The kinds of node, with their parts as nodes.
 
 use gander_syntax::ast::{BinaryOp, BranchKind, ChanDir, Decl, Expr, Field, LiteralKind, Stmt, UnaryOp};
-use gander_syntax::{Syntax, Tree};
+use gander_syntax::{Kind, Syntax, Tree};
 
 use super::{Node, Nodes};
 
@@ -106,14 +106,49 @@ node_kinds! {
 }
 
 impl<'p> Node<'p> {
-    #[inline]
     pub fn kind(self) -> NodeKind<'p> {
-        let (tree, mut parts) = (self.tree(), Parts(self.children()));
+        let mut parts = Parts(self.children());
+        // For these kinds the children tell all, which spares a trip to the tree.
+        match self.tag() {
+            Kind::Name => NodeKind::Name(self.name().unwrap_or_default()),
+            Kind::Selector => NodeKind::Selector { base: parts.one(), member: parts.one() },
+            Kind::KeyValue => NodeKind::KeyValue { key: parts.one(), value: parts.one() },
+            Kind::Index => NodeKind::Index { base: parts.one(), indices: parts.0 },
+            Kind::Assert => NodeKind::Assert { base: parts.one(), ty: parts.one() },
+            Kind::FuncLit => NodeKind::FuncLit { ty: parts.one(), body: parts.one() },
+            Kind::Paren => NodeKind::Paren(parts.one()),
+            Kind::Bad => NodeKind::Bad,
+            Kind::SliceType => NodeKind::SliceType(parts.one()),
+            Kind::Variadic => NodeKind::Variadic(parts.one()),
+            Kind::StructType => NodeKind::StructType(parts.0),
+            Kind::InterfaceType => NodeKind::InterfaceType(parts.0),
+            Kind::MapType => NodeKind::MapType { key: parts.one(), elem: parts.one() },
+            Kind::Empty => NodeKind::Empty,
+            Kind::Labeled => NodeKind::Labeled { label: parts.one(), statement: parts.one() },
+            Kind::Block => NodeKind::Block(parts.0),
+            Kind::ExprStmt => NodeKind::ExprStmt(parts.one()),
+            Kind::Send => NodeKind::Send { channel: parts.one(), value: parts.one() },
+            Kind::Go => NodeKind::Go(parts.one()),
+            Kind::Defer => NodeKind::Defer(parts.one()),
+            Kind::Return => NodeKind::Return(parts.0),
+            Kind::Select => NodeKind::Select(parts.0),
+            Kind::ImportDecl => NodeKind::ImportDecl(parts.0),
+            Kind::ConstDecl => NodeKind::ConstDecl(parts.0),
+            Kind::VarDecl => NodeKind::VarDecl(parts.0),
+            Kind::TypeDecl => NodeKind::TypeDecl(parts.0),
+            _ => self.kind_from_tree(parts),
+        }
+    }
+
+    /// The kinds that have an operator, or parts that may be absent or come in any number.
+    #[inline(always)]
+    fn kind_from_tree(self, mut parts: Parts<'p>) -> NodeKind<'p> {
+        let tree = self.tree();
         match self.entry().syntax {
             Syntax::Expr(expr) => parts.of_expr(&tree[expr].kind, tree),
-            Syntax::Stmt(stmt) => parts.of_stmt(&tree[stmt].kind, tree),
-            Syntax::Ident(ident) => NodeKind::Name(ident.name.as_str()),
-            Syntax::Decl(index) => parts.of_decl(self.file.outline().decls[index as usize].kind, tree),
+            Syntax::Stmt(stmt) => parts.of_stmt(&tree[stmt].kind),
+            Syntax::Ident(_) => unreachable!("its children tell all"),
+            Syntax::Decl(index) => parts.of_function(self.file.outline().decls[index as usize].kind, tree),
             syntax @ (Syntax::Fields(_) | Syntax::Receiver(_)) => {
                 let has_tag = syntax.fields(tree)[0].tag.is_some();
                 let names = parts.all_but(1 + usize::from(has_tag));
@@ -169,39 +204,25 @@ impl<'p> Parts<'p> {
         self.maybe(true).expect("a node has the children that its kind calls for")
     }
 
-    fn of_decl(&mut self, decl: Decl, tree: &Tree) -> NodeKind<'p> {
-        match decl {
-            Decl::Import(_) => NodeKind::ImportDecl(self.0),
-            Decl::Const(_) => NodeKind::ConstDecl(self.0),
-            Decl::Var(_) => NodeKind::VarDecl(self.0),
-            Decl::Type(_) => NodeKind::TypeDecl(self.0),
-            Decl::Func(func) => NodeKind::FuncDecl {
-                receiver: self.maybe(tree[func].receiver.is_some()),
-                name: self.one(),
-                type_params: self.some(Field::groups(&tree[tree[func].type_params]).count()),
-                ty: self.one(),
-                body: self.0.first(),
-            },
+    fn of_function(&mut self, decl: Decl, tree: &Tree) -> NodeKind<'p> {
+        let Decl::Func(func) = decl else { unreachable!("its children tell all") };
+        NodeKind::FuncDecl {
+            receiver: self.maybe(tree[func].receiver.is_some()),
+            name: self.one(),
+            type_params: self.some(Field::groups(&tree[tree[func].type_params]).count()),
+            ty: self.one(),
+            body: self.0.first(),
         }
     }
 
     #[inline]
-    fn of_stmt(&mut self, stmt: &Stmt, tree: &Tree) -> NodeKind<'p> {
+    fn of_stmt(&mut self, stmt: &Stmt) -> NodeKind<'p> {
         match *stmt {
-            Stmt::Empty => NodeKind::Empty,
-            Stmt::Labeled { .. } => NodeKind::Labeled { label: self.one(), statement: self.one() },
-            Stmt::Block(_) => NodeKind::Block(self.0),
-            Stmt::Expr(_) => NodeKind::ExprStmt(self.one()),
-            Stmt::Send { .. } => NodeKind::Send { channel: self.one(), value: self.one() },
-            Stmt::Decl(decl) => self.of_decl(decl, tree),
             Stmt::Assign { left, .. } => NodeKind::Assign { left: self.some(left.len()), right: self.0 },
             Stmt::Define { left, .. } => NodeKind::Define { left: self.some(left.len()), right: self.0 },
             Stmt::Compound { op, .. } => NodeKind::Compound { op, left: self.one(), right: self.one() },
             Stmt::IncDec { op, .. } => NodeKind::IncDec { op, operand: self.one() },
             Stmt::Branch { kind, .. } => NodeKind::Branch { kind, label: self.0.first() },
-            Stmt::Go(_) => NodeKind::Go(self.one()),
-            Stmt::Defer(_) => NodeKind::Defer(self.one()),
-            Stmt::Return(_) => NodeKind::Return(self.0),
             Stmt::If { init, .. } => NodeKind::If {
                 init: self.maybe(init.is_some()),
                 cond: self.one(),
@@ -220,29 +241,21 @@ impl<'p> Parts<'p> {
             Stmt::Switch { init, tag, .. } => {
                 NodeKind::Switch { init: self.maybe(init.is_some()), tag: self.maybe(tag.is_some()), clauses: self.0 }
             }
-            Stmt::Select(_) => NodeKind::Select(self.0),
+            _ => unreachable!("its children tell all"),
         }
     }
 
     #[inline]
     fn of_expr(&mut self, expr: &Expr, tree: &Tree) -> NodeKind<'p> {
         match *expr {
-            Expr::Bad => NodeKind::Bad,
-            Expr::Name(name) => NodeKind::Name(name.as_str()),
             Expr::Literal { kind, .. } => NodeKind::Literal(kind),
             Expr::Composite { ty, .. } => NodeKind::Composite { ty: self.maybe(ty.is_some()), elements: self.0 },
-            Expr::KeyValue { .. } => NodeKind::KeyValue { key: self.one(), value: self.one() },
-            Expr::FuncLit { .. } => NodeKind::FuncLit { ty: self.one(), body: self.one() },
-            Expr::Paren(_) => NodeKind::Paren(self.one()),
-            Expr::Selector { .. } => NodeKind::Selector { base: self.one(), member: self.one() },
-            Expr::Index { .. } => NodeKind::Index { base: self.one(), indices: self.0 },
             Expr::Slice { low, high, .. } => NodeKind::Slice {
                 base: self.one(),
                 low: self.maybe(low.is_some()),
                 high: self.maybe(high.is_some()),
                 max: self.0.first(),
             },
-            Expr::Assert { .. } => NodeKind::Assert { base: self.one(), ty: self.one() },
             Expr::TypeGuard { binding, .. } => {
                 NodeKind::TypeGuard { binding: self.maybe(binding.is_some()), base: self.one() }
             }
@@ -250,15 +263,11 @@ impl<'p> Parts<'p> {
             Expr::Binary { op, .. } => NodeKind::Binary { op, left: self.one(), right: self.one() },
             Expr::Call { spread, .. } => NodeKind::Call { callee: self.one(), args: self.0, spread },
             Expr::ArrayType { len, .. } => NodeKind::ArrayType { len: self.maybe(len.is_some()), elem: self.one() },
-            Expr::SliceType(_) => NodeKind::SliceType(self.one()),
-            Expr::Variadic(_) => NodeKind::Variadic(self.one()),
-            Expr::StructType(_) => NodeKind::StructType(self.0),
-            Expr::InterfaceType(_) => NodeKind::InterfaceType(self.0),
             Expr::FuncType { params, .. } => {
                 NodeKind::FuncType { params: self.some(Field::groups(&tree[params]).count()), results: self.0 }
             }
-            Expr::MapType { .. } => NodeKind::MapType { key: self.one(), elem: self.one() },
             Expr::ChanType { dir, .. } => NodeKind::ChanType { dir, elem: self.one() },
+            _ => unreachable!("its children tell all"),
         }
     }
 }

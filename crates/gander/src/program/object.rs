@@ -3,7 +3,7 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use gander_syntax::{Span, Symbol};
 use gander_types::WorldPackageId;
@@ -56,6 +56,7 @@ impl<'p> Object<'p> {
         self.entity.name.as_str()
     }
 
+    #[inline]
     pub fn kind(self) -> ObjectKind {
         match self.entity.kind {
             EntityKind::Const => ObjectKind::Const,
@@ -90,7 +91,7 @@ impl<'p> Object<'p> {
 
     /// Whether it is declared at the top of a file or predeclared, and is no method or import.
     pub fn is_package_level(self) -> bool {
-        self.member().is_some_and(|member| !matches!(member.kind, model::ObjectKind::Method { .. }))
+        self.entity.is_package_level
     }
 
     /// The package that declares it. Absent for what is predeclared.
@@ -134,6 +135,11 @@ impl<'p> Object<'p> {
     pub fn file(self) -> Option<File<'p>> {
         let id = self.program.engine.world.file_package(self.entity.place.known()?.file);
         self.program.file_of(id, self.path()?)
+    }
+
+    /// The [language version](File::go_version) of that file, which is not read for this.
+    pub fn go_version(self) -> Option<u32> {
+        Some(self.program.engine.world.file_version(self.entity.place.known()?.file))
     }
 
     /// Where it is declared, for people to read.
@@ -227,6 +233,9 @@ impl<'p> Object<'p> {
 
     /// Its index in its package, if it is declared at the top of a file or predeclared.
     fn index(self) -> Option<u32> {
+        if !self.is_package_level() && self.entity.kind != EntityKind::Func {
+            return None;
+        }
         let members = self.program.engine.world.members(self.entity.package);
         match self.entity.place {
             Place::NOWHERE => members.find(self.entity.name),
@@ -244,8 +253,9 @@ impl Program {
     pub(super) fn variable(&self, &model::Var { name, ty, place }: &model::Var) -> Object<'_> {
         let package =
             place.known().map_or(WorldPackageId::UNIVERSE, |place| self.engine.world.file_package(place.file));
-        let name = name.unwrap_or_else(|| Symbol::intern(""));
-        Object { program: self, entity: Entity { kind: EntityKind::Var, name, ty, package, place } }
+        static UNNAMED: LazyLock<Symbol> = LazyLock::new(|| Symbol::intern(""));
+        let name = name.unwrap_or_else(|| *UNNAMED);
+        Object { program: self, entity: Entity::new(EntityKind::Var, name, ty, package, place) }
     }
 }
 

@@ -187,7 +187,7 @@ impl<'p> Type<'p> {
             _ => (&[][..], model::WorldPackageId::UNIVERSE),
         };
         fields.iter().map(move |&model::Field { name, ty, place, embedded, ref tag }| {
-            let object = self.declared(Entity { kind: EntityKind::Field, name, ty, package, place });
+            let object = self.declared(Entity::new(EntityKind::Field, name, ty, package, place));
             Field { object, embedded, tag }
         })
     }
@@ -202,11 +202,12 @@ impl<'p> Type<'p> {
             model::Type::Named(origin) | model::Type::Alias(origin) => origin,
             _ => named,
         };
-        self.declared(Entity { kind: EntityKind::Type, name, ty, package, place })
+        let is_package_level = named.object.is_some() || place.known().is_none();
+        self.declared(Entity { is_package_level, ..Entity::new(EntityKind::Type, name, ty, package, place) })
     }
 
     fn name_of_param(self, &model::TypeParam { name, package, place, .. }: &model::TypeParam) -> Object<'p> {
-        self.declared(Entity { kind: EntityKind::Type, name, ty: self.id, package, place })
+        self.declared(Entity::new(EntityKind::Type, name, self.id, package, place))
     }
 
     fn func(self, signature: &model::Signature) -> Signature<'p> {
@@ -220,7 +221,7 @@ impl<'p> Type<'p> {
     }
 
     pub(super) fn method(self, &model::Method { name, package, ty, place }: &model::Method) -> Object<'p> {
-        self.declared(Entity { kind: EntityKind::Func, name, ty, package, place })
+        self.declared(Entity::new(EntityKind::Func, name, ty, package, place))
     }
 
     pub(super) fn terms(self, terms: &[model::Term]) -> Vec<Term<'p>> {

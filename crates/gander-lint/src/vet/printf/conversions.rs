@@ -7,14 +7,8 @@ use gander::{BinaryOp, Node, NodeKind, Nodes, Object, Type, TypeKind};
 use crate::support::{core_type, enclosing_function};
 use crate::vet::common::is_type;
 
-/// Each interface that the node makes another type stand for, with that type.
-pub fn conversions(node: Node<'_>) -> impl Iterator<Item = (Type<'_>, Type<'_>)> {
-    let is_conversion = |&(to, from): &(Type, Type)| to.is_interface() && !to.is_identical(from) && from.implements(to);
-    meetings(node).unwrap_or_default().into_iter().filter(is_conversion)
-}
-
-/// The type that is asked for, and the type that is given.
-fn meetings(node: Node<'_>) -> Option<Vec<(Type<'_>, Type<'_>)>> {
+/// Where the node puts a value in the place of a type: the type that is asked for, and the type that is given.
+pub fn meetings(node: Node<'_>) -> Option<Vec<(Type<'_>, Type<'_>)>> {
     Some(match node.kind() {
         NodeKind::Assign { left, right }
         | NodeKind::Define { left, right }

@@ -5,8 +5,9 @@ use std::ffi::OsString;
 
 use gander::analysis::{Cx, PackageSummary, Summary};
 use gander::{Basic, Call, File, Kind, Node, NodeKind, Object, ObjectKind, Package, Type, TypeKind, UnaryOp};
+use rustc_hash::FxHashMap;
 
-use super::conversions::conversions;
+use super::conversions::meetings;
 use super::{Printing, variadic_shape};
 use crate::vet::common::module_version;
 
@@ -158,25 +159,37 @@ fn key(object: Object) -> Option<(OsString, u32)> {
 summary!(of packages: Assigned);
 
 impl PackageSummary for Assigned {
-    fn compute<'p>(cx: &Cx<'p>, package: Package<'p>) -> Self {
-        let mut styles = BTreeMap::new();
-        for node in package.files().flat_map(File::walk) {
+    fn add_file<'p>(&mut self, cx: &Cx<'p>, file: File<'p>) {
+        let (Assigned(styles), package) = (self, file.package());
+        let mut printing_methods = FxHashMap::default();
+        for node in file.walk().filter(|node| !matches!(node.tag(), Kind::Name | Kind::Literal | Kind::Selector)) {
             if let NodeKind::FuncLit { body, .. } = node.kind() {
                 let entry = || Some((key(assigned_variable(node)?)?, forwarded_style(cx, node.ty()?, body)?));
                 styles.extend(entry());
             }
-            for (interface, value) in conversions(node) {
-                let is_new =
-                    |method: &Object| method.file().is_some_and(|it| it.go_version() >= FOLLOWS_IMPLEMENTATIONS);
-                let is_wanted = |it: &Object<'p>| it.package() == Some(package) && it.ty().is_variadic() && is_new(it);
-                for method in interface.method_set().into_iter().filter(is_wanted) {
+            for (interface, value) in meetings(node).into_iter().flatten().filter(|(to, _)| to.is_interface()) {
+                let methods = printing_methods.entry(interface).or_insert_with(|| may_print(interface, package));
+                if methods.is_empty() || interface.is_identical(value) || !value.implements(interface) {
+                    continue;
+                }
+                for &method in &*methods {
                     let entry = || Some((key(method)?, style(cx, value.lookup(method.name(), package).ok()?.object)?));
                     styles.extend(entry());
                 }
             }
         }
-        Assigned(styles)
     }
+}
+
+/// The methods of an interface that could be found to print by what is assigned to it in `package`.
+fn may_print<'p>(interface: Type<'p>, package: Package<'p>) -> Vec<Object<'p>> {
+    let mut methods = interface.method_set();
+    methods.retain(|method| {
+        method.package() == Some(package)
+            && method.ty().is_variadic()
+            && method.go_version() >= Some(FOLLOWS_IMPLEMENTATIONS)
+    });
+    methods
 }
 
 fn assigned_variable(literal: Node<'_>) -> Option<Object<'_>> {

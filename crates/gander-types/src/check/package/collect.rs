@@ -23,7 +23,7 @@ pub fn collect(world: &World, package: WorldPackageId, files: Vec<Arc<ParsedFile
     // Cgo runs for the host alone, so a package that has its output always varies.
     let outline_file = |(file, index): (Arc<ParsedFile>, u32)| FileOutline {
         specific: specific.as_ref().is_some_and(|paths| file.options.cgo_generated || paths.contains(&file.path)),
-        ..FileOutline::new(world, package, world.add_file(file.path.clone(), package), file, index)
+        ..FileOutline::new(world, package, world.add_file(file.path.clone(), package, file.version()), file, index)
     };
     let files: Vec<_> = files.into_iter().zip(0..).map(outline_file).collect();
     let count = files.iter().flat_map(|file| &file.parsed.syntax.decls).map(|decl| match decl.kind {

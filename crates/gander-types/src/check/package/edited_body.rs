@@ -36,7 +36,7 @@ pub fn check_edited_body(
         let span = Span::new(first, outline.text.len() as u32);
         (first < edited.start && stops_the_compiler(&whole)).then_some(EditedBody { file, span, diagnostics })
     };
-    if members.partial || !outline.syntax.errors.is_empty() {
+    if members.may_lack_declarations || !outline.syntax.errors.is_empty() {
         return broken();
     }
     let Decl::Func(func) = decls.get(decls.partition_point(|decl| decl.span.end <= edited.start))?.kind else {

@@ -175,13 +175,7 @@ impl Checker<'_> {
                 }
                 names.push(Local::new(name, LocalKind::Var, ty));
                 let place = self.place(name.start);
-                self.record_definition(Entity {
-                    kind: EntityKind::Field,
-                    name: name.name,
-                    ty,
-                    package: self.package,
-                    place,
-                });
+                self.record_definition(Entity::new(EntityKind::Field, name.name, ty, self.package, place));
                 fields.push(Field { name: name.name, ty, place, embedded: field.name.is_none(), tag: tag.clone() });
             }
         }
@@ -235,7 +229,7 @@ impl Checker<'_> {
                 }
                 Some(Ident { name, start }) => {
                     let (ty, package, place) = (self.ty(element.ty), self.package, self.place(start));
-                    self.record_definition(Entity { kind: EntityKind::Func, name, ty, package, place });
+                    self.record_definition(Entity::new(EntityKind::Func, name, ty, package, place));
                     methods.extend(self.m.as_signature(ty).map(|_| Method { name, package, ty, place }));
                 }
             }
