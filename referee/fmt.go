@@ -60,7 +60,7 @@ func fmtCommand(o *options, flags *flag.FlagSet) func([]string) bool {
 			}
 		}
 		score := percent(t.same, t.same+t.different)
-		fmt.Printf("%s: %d of %d files identical (%.3f%%); both refuse %d; %d refused because the formatter's result does not parse\n",
+		fmt.Printf("%s: %d of %d files identical (%.3f%%); both refuse %d; the formatter breaks %d, which gander does not\n",
 			*styleName, t.same, t.same+t.different, score, t.refused, t.broken)
 		return score >= o.min
 	}
@@ -190,7 +190,7 @@ func (t *formatTally) add(o *options, c formatCase, answerPath, got string) {
 		t.refused++
 	case want == got:
 		t.same++
-	case got == "" && !parses(want):
+	case want != "" && !parses(want) && (got == "" || parses(got)):
 		t.broken++
 	default:
 		if t.different++; t.different <= o.show {
