@@ -14,6 +14,8 @@ pub struct Diagnostic {
     /// The message's continuation lines.
     pub notes: Vec<Note>,
     pub help: Option<Help>,
+    /// The declaration that the code does not fit, such as that of the function which is called.
+    pub declaration: Option<Place>,
     /// Whether it is an error of grammar, of which the compiler prints only one for each line.
     pub is_grammatical: bool,
 }

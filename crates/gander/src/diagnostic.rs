@@ -28,6 +28,8 @@ pub struct Diagnostic {
     /// The lines that the compiler adds: related places, and what it has and wants.
     pub notes: Vec<Note>,
     pub help: Option<Help>,
+    /// The declaration that the code does not fit: the function that is called, or its parameter.
+    pub declaration: Option<Location>,
     /// Ways to mend it, the best first.
     pub fixes: Vec<Fix>,
     /// The import path of the package in which it was found, if any.
@@ -50,9 +52,22 @@ pub(crate) type Identity = (Option<(Arc<Path>, u32)>, &'static str, String);
 impl Diagnostic {
     /// An error that has nothing but its words and its place.
     pub fn error(code: Code, message: String, location: Option<Location>) -> Diagnostic {
-        let (rule, linter, notes, help, fixes, package, platforms) = Default::default();
+        let (rule, linter, notes, help, declaration, fixes, package, platforms) = Default::default();
         let severity = Severity::Error;
-        Diagnostic { code, severity, rule, linter, message, location, notes, help, fixes, package, platforms }
+        Diagnostic {
+            code,
+            severity,
+            rule,
+            linter,
+            message,
+            location,
+            notes,
+            help,
+            declaration,
+            fixes,
+            package,
+            platforms,
+        }
     }
 
     /// The name of its rule, or else of its code.

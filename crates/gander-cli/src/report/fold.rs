@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::path::Path;
 
 use gander::{Code, Diagnostic, Severity};
 
@@ -35,9 +36,16 @@ pub fn arrange(diagnostics: &[Diagnostic], unfolded: bool) -> Vec<Repeats<'_>> {
     arranged
 }
 
+#[derive(PartialEq, Eq, Hash)]
+enum Subject<'a> {
+    Declaration(&'a Path, u32),
+    Headline(&'a str),
+}
+
 /// What repeats have in common: their rule, and the declaration that they are about, or else their headline.
-fn gist(diagnostic: &Diagnostic) -> (&'static str, String) {
-    (diagnostic.name(), diagnostic.message.lines().next().unwrap_or_default().into())
+fn gist(diagnostic: &Diagnostic) -> (&'static str, Subject<'_>) {
+    let declaration = diagnostic.declaration.as_ref().map(|at| Subject::Declaration(&at.file.path, at.span.start));
+    (diagnostic.name(), declaration.unwrap_or(Subject::Headline(diagnostic.message.lines().next().unwrap_or_default())))
 }
 
 /// The errors of an earlier stage of the build often cause those of a later one.

@@ -22,9 +22,13 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let renderer = if in_colour { Renderer::styled() } else { Renderer::plain() }.term_width(width);
     let root = Root::new(report.dir);
     let diagnostics = &report.verdict.diagnostics;
+    // Each is pointed at only once.
+    let mut declarations = HashSet::new();
     for Repeats { shown, folded } in fold::arrange(diagnostics, report.unfolded) {
         for error in shown {
-            let text = renderer.render(&groups(error, &root));
+            let declaration =
+                error.declaration.as_ref().filter(|at| declarations.insert((&at.file.path, at.span.start)));
+            let text = renderer.render(&groups(error, declaration, &root));
             let mut lines = text.lines().filter(|line| !is_gap(line)).chain([""]);
             lines.try_for_each(|line| writeln!(out, "{}", escape::commands(line)))?;
         }
@@ -49,7 +53,7 @@ fn is_gap(line: &str) -> bool {
     anstream::adapter::strip_str(line).to_string().trim() == ":::"
 }
 
-fn groups(error: &Diagnostic, root: &Root) -> Vec<Group<'static>> {
+fn groups(error: &Diagnostic, declaration: Option<&Location>, root: &Root) -> Vec<Group<'static>> {
     let (headline, rest) = error.message.split_once("\n\t").unwrap_or((&error.message, ""));
     let unplaced = error.notes.iter().filter(|note| note.location.is_none()).map(|note| note.message.as_str());
     let details = [rest].into_iter().filter(|rest| !rest.is_empty()).chain(unplaced).collect::<Vec<_>>().join("\n");
@@ -62,9 +66,10 @@ fn groups(error: &Diagnostic, root: &Root) -> Vec<Group<'static>> {
         .elements(notes.map(|note| Level::NOTE.message(lines(&note))))
         .elements(error.help.iter().map(|help| Level::HELP.message(lines(&help.to_string()))));
 
-    let related = related(error).map(|(location, message)| {
-        Level::NOTE.secondary_title(lines(&message)).elements(excerpt(location, AnnotationKind::Context, root))
-    });
+    let related =
+        related(error).chain(declaration.map(|at| (at, "declared here".into()))).map(|(location, message)| {
+            Level::NOTE.secondary_title(lines(&message)).elements(excerpt(location, AnnotationKind::Context, root))
+        });
     [main].into_iter().chain(related).collect()
 }
 

@@ -125,3 +125,14 @@ fn a_terminal_shows_causes_first_and_folds_repeats() {
     assert!(report.contains("... and 47 more like this in 1 file; --all shows them"), "{report}");
     assert!(report.contains("    50  WrongArgCount\n     1  BrokenImport\n"), "{report}");
 }
+
+#[test]
+fn a_terminal_points_once_at_a_signature_that_calls_do_not_fit() {
+    let lib = "package lib\ntype T int\nfunc (T) M(count int) {}\nfunc None() {}\n";
+    let calls: String =
+        (0..9).map(|n| format!("func _(v{n} lib.T) {{ v{n}.M(); v{n}.M(\"{n}\"); lib.None({n}) }}\n")).collect();
+    let module = Module::new(&[("lib/lib.go", lib), ("p.go", &format!("package p\nimport \"m/lib\"\n{calls}"))]);
+    let report = module.run("check --format terminal").stdout;
+    assert_eq!(report.matches("... and 6 more like this").count(), 3, "{report}");
+    assert_eq!(["lib.go:3:12", "lib.go:4:6"].map(|place| report.matches(place).count()), [1, 1], "{report}");
+}

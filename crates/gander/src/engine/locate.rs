@@ -64,9 +64,12 @@ impl<'a> Locator<'a> {
                 message.replacen(&format!("_cgo{index}"), &Vec::from_iter(written.lines().map(str::trim)).join(" "), 1);
             location = Location { position: location.position, ..argument };
         }
+        // What cgo declares is in a file of go's cache, which would help nobody.
+        let declaration = error.declaration.map(|place| self.location(place.file, Span::at(place.offset)));
         Diagnostic {
             notes: error.notes.iter().map(|each| note(self, each)).collect(),
             help: error.help.as_ref().and_then(|help| self.help(help, error.file)),
+            declaration: declaration.filter(|at| at.file.path.extension().is_some_and(|extension| extension == "go")),
             package: Some(package.import_path.clone()),
             ..Diagnostic::error(error.code, message, Some(location))
         }

@@ -5,10 +5,11 @@
 use gander_syntax::ast::{Expr, ExprId};
 
 use super::Operands;
+use super::names::Denoted;
 use crate::check::report::At;
 use crate::check::statements::assignment::Purpose;
 use crate::check::{Checked, Checker, Operand, Reported};
-use crate::model::{Builtin, Signature, Type, TypeId};
+use crate::model::{Builtin, Place, Signature, Type, TypeId};
 use crate::operand::Mode;
 
 /// What an `f(x)` turns out to be, which decides whether it can be a statement. `len(x)` and `int(x)` cannot.
@@ -216,14 +217,38 @@ impl<'a> Checker<'a> {
         error!(self, at, WrongArgCount, "{} arguments in call to {}", amount, call.callee)
             .note(message!("have {}", self.summary(self.types_had(call.args, args).into_iter(), false, call.spread)))
             .note(message!("want {}", self.summary(params.iter().map(|param| param.ty), signature.variadic, false)))
+            .against(
+                self.function_named(call.callee)
+                    .or_else(|| Some(signature.vars.first().or(signature.receiver.as_ref())?.place)),
+            )
             .report()
+    }
+
+    /// Where the function is declared, if `callee` is `f` or `pkg.F`.
+    fn function_named(&self, callee: ExprId) -> Option<Place> {
+        let (first, member) = match self.tree[callee].kind {
+            Expr::Selector { base, member } => (base, Some(member.name)),
+            _ => (callee, None),
+        };
+        let Expr::Name(first) = self.tree[first].kind else { return None };
+        match (self.lookup(first)?, member) {
+            (Denoted::Object(_, object, _), None) => Some(object.place),
+            (Denoted::Package(import), Some(member)) => {
+                let members = self.m.members(import.package?);
+                Some(members.objects[members.find(member)? as usize].place)
+            }
+            _ => None,
+        }
     }
 
     #[inline]
     pub fn pass_arguments(&mut self, call: Call, signature: &Signature, args: &Operands) {
         for (index, &x) in args.iter().enumerate() {
-            _ = x
-                .and_then(|x| self.assign(x, call.parameter(self, signature, index), Purpose::ArgumentTo(call.callee)));
+            let params = signature.params();
+            let place = params.get(index).or(params.last()).map_or(Place::NOWHERE, |param| param.place);
+            _ = x.and_then(|x| {
+                self.assign(x, call.parameter(self, signature, index), Purpose::ArgumentTo(call.callee, place))
+            });
         }
     }
 }

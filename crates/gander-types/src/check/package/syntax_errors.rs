@@ -53,6 +53,7 @@ pub fn syntax_error(file: FileId, error: &SyntaxError, code: Code) -> Diagnostic
         message,
         notes: Vec::new(),
         help: None,
+        declaration: None,
         is_grammatical: error.is_grammatical(),
     }
 }

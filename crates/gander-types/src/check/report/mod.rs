@@ -160,7 +160,16 @@ impl<'a> Draft<'a> {
             };
         }
         let help = required.and_then(|minor| cx.help_with_version(minor));
-        let error = Diagnostic { code, file, span, message: text, notes: Vec::new(), help, is_grammatical: false };
+        let error = Diagnostic {
+            code,
+            file,
+            span,
+            message: text,
+            notes: Vec::new(),
+            help,
+            declaration: None,
+            is_grammatical: false,
+        };
         Draft { words, error: Some(Box::new(error)) }
     }
 
@@ -185,6 +194,14 @@ impl<'a> Draft<'a> {
             Some(place) => self.note_at((place, name), message!("other declaration of {}", name)),
             None => self,
         }
+    }
+
+    /// Names the declaration that the code does not fit.
+    pub fn against(mut self, declaration: Option<Place>) -> Self {
+        if let Some(error) = &mut self.error {
+            error.declaration = declaration.and_then(Place::known);
+        }
+        self
     }
 
     /// Adds what `find` gives, unless there is help already.

@@ -13,7 +13,7 @@ use crate::check::expressions::Operands;
 use crate::check::report::At;
 use crate::check::{Checked, Checker, Operand};
 use crate::message::{Arg, Message};
-use crate::model::{Class, Mismatch, TypeId};
+use crate::model::{Class, Mismatch, Place, TypeId};
 use crate::operand::Mode;
 
 /// What an assignment is part of, for messages.
@@ -22,8 +22,15 @@ pub enum Purpose {
     Plain(&'static str),
     /// An `=` statement.
     Assignment,
-    ArgumentTo(ExprId),
+    /// The callee, and the place of its parameter.
+    ArgumentTo(ExprId, Place),
     ArgumentToBuiltin(&'static str),
+}
+
+impl Purpose {
+    fn parameter(self) -> Option<Place> {
+        if let Purpose::ArgumentTo(_, parameter) = self { Some(parameter) } else { None }
+    }
 }
 
 impl From<&'static str> for Purpose {
@@ -37,7 +44,7 @@ impl From<Purpose> for Arg {
         match purpose {
             Purpose::Plain(words) => Arg::Str(words),
             Purpose::Assignment => Arg::Str("assignment"),
-            Purpose::ArgumentTo(callee) => message!("argument to {}", callee).into(),
+            Purpose::ArgumentTo(callee, _) => message!("argument to {}", callee).into(),
             Purpose::ArgumentToBuiltin(name) => message!("argument to built-in {}", name).into(),
         }
     }
@@ -89,7 +96,10 @@ impl Checker<'_> {
         let Err(Mismatch { code, cause }) = self.m.check_assignable(x.ty, None, target) else { return Ok(x) };
         let error =
             self.error(x, code, message!("cannot use {} as {} value in {}", x, target, purpose).because(": ", cause));
-        Err(error.help(|| self.m.is_interface(target).then(|| self.missing_methods(x.ty, target))?).report())
+        Err(error
+            .against(purpose.parameter())
+            .help(|| self.m.is_interface(target).then(|| self.missing_methods(x.ty, target))?)
+            .report())
     }
 
     fn assign_untyped(&mut self, x: Operand, ty: TypeId, purpose: Purpose) -> Checked<Operand> {
@@ -99,7 +109,8 @@ impl Checker<'_> {
                 Code::NumericOverflow => (code, " (overflows)"),
                 _ => (Code::IncompatibleAssign, ""),
             };
-            self.report(x, code, message!("cannot use {} as {} value in {}{}", x, ty, purpose, remark))
+            let message = message!("cannot use {} as {} value in {}{}", x, ty, purpose, remark);
+            self.error(x, code, message).against(purpose.parameter()).report()
         })
     }
 
