@@ -10,7 +10,7 @@ use tempfile::TempDir;
 
 use super::Build;
 use crate::Error;
-use crate::source::Replacement;
+use crate::source::OverlayEntry;
 
 impl Build {
     /// Has go load `patterns`, which downloads what they need and shows its progress.
@@ -48,9 +48,9 @@ impl Build {
         let mut replace = serde_json::Map::new();
         for (index, (path, replacement)) in self.files.overlay.iter().enumerate() {
             let actual = match replacement {
-                Replacement::Deleted => PathBuf::new(),
-                Replacement::File(actual) => actual.clone(),
-                Replacement::Memory(contents) => {
+                OverlayEntry::Deleted => PathBuf::new(),
+                OverlayEntry::File(actual) => actual.clone(),
+                OverlayEntry::Memory(contents) => {
                     let actual = dir.join(index.to_string()).with_extension(path.extension().unwrap_or_default());
                     write_scratch(&actual, contents)?;
                     actual

@@ -30,7 +30,7 @@ pub(crate) struct Build {
     pub toolchain: Toolchain,
     pub tags: Tags,
     pub files: Files,
-    pub root: Option<Root>,
+    pub root: Option<RootFile>,
     pub tests: bool,
     pub lang: Option<u32>,
     /// Whether the caller chose the target, rather than the environment.
@@ -41,7 +41,7 @@ pub(crate) struct Build {
 
 /// The file that governs the working directory.
 #[derive(PartialEq, Eq)]
-pub(crate) enum Root {
+pub(crate) enum RootFile {
     /// The path of a go.work.
     Workspace(PathBuf),
     /// The directory of a go.mod.
@@ -65,15 +65,16 @@ impl Build {
 
         let root = find_root(&settings, &files, &dir, installed.root())?;
         let root_file = root.as_ref().map(|root| match root {
-            Root::Workspace(file) => file.clone(),
-            Root::Module(module) => module.join("go.mod"),
+            RootFile::Workspace(file) => file.clone(),
+            RootFile::Module(module) => module.join("go.mod"),
         });
         let root_text = root_file.and_then(|file| files.read_text(&file).ok()).unwrap_or_default();
         let toolchain = installed.select(&settings, &dir, &root_text)?;
         settings.read_defaults(toolchain.root());
         toolchain.root().map_or(Ok(()), |goroot| goflags::check(&settings, goroot))?;
         // The modules of GOROOT are the standard library, wherever the user stands.
-        let root = root.filter(|root| !matches!(root, Root::Module(dir) if toolchain.import_path_of(dir).is_some()));
+        let root =
+            root.filter(|root| !matches!(root, RootFile::Module(dir) if toolchain.import_path_of(dir).is_some()));
 
         let tags = Tags::new(config.target.as_ref(), &settings, &flags, &toolchain)?;
         let (tests, lang, has_own_target) = (config.tests, config.lang, config.target.is_some());
@@ -109,7 +110,7 @@ impl Build {
 
     /// Makes `-modfile` name a copy of go.mod, so that the go command leaves the user's alone.
     pub fn switch_to_module_file_copy(&mut self) -> Result<(), Error> {
-        let Some(Root::Module(dir)) = &self.root else { return Ok(()) };
+        let Some(RootFile::Module(dir)) = &self.root else { return Ok(()) };
         let original = self.module_file(dir);
         let scratch = go_command::scratch_directory()?;
         let copy = scratch.path().join("go.mod");
@@ -141,7 +142,7 @@ pub(crate) fn find_root(
     files: &Files,
     dir: &Path,
     goroot: Option<&Path>,
-) -> Result<Option<Root>, Error> {
+) -> Result<Option<RootFile>, Error> {
     if settings.get("GO111MODULE") == "off" {
         return Ok(None);
     }
@@ -153,7 +154,9 @@ pub(crate) fn find_root(
         file if Path::new(file).is_absolute() => Some(paths::absolute(dir, file)),
         _ => return Err(Error::new("invalid GOWORK: not an absolute path; unset it, or set it to off")),
     };
-    Ok(workspace.map(Root::Workspace).or_else(|| enclosing_module(files, dir).map(|dir| Root::Module(dir.into()))))
+    Ok(workspace
+        .map(RootFile::Workspace)
+        .or_else(|| enclosing_module(files, dir).map(|dir| RootFile::Module(dir.into()))))
 }
 
 /// The nearest directory with a go.mod, from `dir` upwards.

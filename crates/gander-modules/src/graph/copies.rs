@@ -12,7 +12,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::table::Table;
+use super::table::PackageTable;
 use super::{Graph, ImportTarget, Package, PackageId, Variant};
 use crate::memo::Memo;
 
@@ -30,7 +30,7 @@ pub(super) struct Copies {
 
 impl Copies {
     /// `order` has the plain packages, each after its imports.
-    pub fn new(table: &Table, order: &[PackageId], has_own_tests: impl Fn(PackageId) -> bool) -> Self {
+    pub fn new(table: &PackageTable, order: &[PackageId], has_own_tests: impl Fn(PackageId) -> bool) -> Self {
         let mut copies = Self { reached: vec![Vec::new(); table.len()], ..Self::default() };
         for &id in order {
             let mut bits = Vec::new();
@@ -57,7 +57,7 @@ impl Copies {
     }
 
     /// What stands for the plain package `id` in the external test of `tested`.
-    fn seen_by_test(&self, table: &Table, id: PackageId, tested: PackageId) -> PackageId {
+    fn seen_by_test(&self, table: &PackageTable, id: PackageId, tested: PackageId) -> PackageId {
         match id {
             _ if id == tested => self.with_tests[&tested],
             _ if self.leads_to(id, tested) => self.ids.get(&(tested, id), || table.add_copy(id, tested)),
@@ -66,7 +66,7 @@ impl Copies {
     }
 
     /// Makes every way from `package` to `tested` end at its variant with tests.
-    pub fn redirect(&self, table: &Table, package: &mut Package, tested: PackageId) {
+    pub fn redirect(&self, table: &PackageTable, package: &mut Package, tested: PackageId) {
         for target in &mut package.imports.targets {
             if let ImportTarget::Package(id) = target {
                 *id = self.seen_by_test(table, *id, tested);
@@ -74,7 +74,7 @@ impl Copies {
         }
     }
 
-    pub fn make(&self, table: &Table, plain: PackageId, tested: PackageId) -> Package {
+    pub fn make(&self, table: &PackageTable, plain: PackageId, tested: PackageId) -> Package {
         let variant = Variant::Intermediate { plain, tested };
         let mut copy = Package { variant, problems: Vec::new(), ..table.package(plain).clone() };
         self.redirect(table, &mut copy, tested);

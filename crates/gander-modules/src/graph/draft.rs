@@ -8,13 +8,13 @@ use std::sync::Arc;
 use gander_syntax::Symbol;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::select::{self, Chosen, Scrutiny, Selection};
+use super::select::{self, Chosen, ChosenFiles, Strictness};
 use super::table::Slot;
 use super::{Embed, GoFile, ImportTarget, Imports, Package, TestFunction, Variant, embed, profile};
 use crate::environment::Build;
 use crate::module::DEFAULT_GO;
 use crate::paths::{self, quoted};
-use crate::source::{Directory, Language, Located, Signature, Source};
+use crate::source::{Directory, Language, Located, Source, TestSignature};
 use crate::{GoVersion, Problem, ProblemKind};
 
 /// Standard packages to which the runtime supplies function bodies.
@@ -87,7 +87,7 @@ impl Drafter<'_> {
         };
         let directory = listing.unwrap_or_else(|_| Arc::new(Directory::of_files(dir, &[], files)));
         let wants_tests = self.build.tests && self.role != Role::Dependency;
-        let mut selection = Selection::new(self.build, &directory, self.scrutiny(wants_tests));
+        let mut selection = ChosenFiles::new(self.build, &directory, self.strictness(wants_tests));
 
         let mut plain = self.part(&selection, &selection.go, None);
         let problems = &mut plain.package.problems;
@@ -116,18 +116,18 @@ impl Drafter<'_> {
         Draft { plain, with_tests, external_test }
     }
 
-    fn scrutiny(&self, wants_tests: bool) -> Scrutiny {
+    fn strictness(&self, wants_tests: bool) -> Strictness {
         let Slot { location, named_files, .. } = self.slot;
         match (location.is_std, wants_tests) {
-            _ if named_files.is_some() => Scrutiny::NamedFiles,
-            (true, false) if !self.build.files.has_overlay_in(&location.dir) => Scrutiny::WithoutTests,
-            (false, _) if self.is_indexed => Scrutiny::All,
-            _ => Scrutiny::Tests,
+            _ if named_files.is_some() => Strictness::NamedFiles,
+            (true, false) if !self.build.files.has_overlay_in(&location.dir) => Strictness::WithoutTests,
+            (false, _) if self.is_indexed => Strictness::All,
+            _ => Strictness::Tests,
         }
     }
 
     /// Why go would not even start the compiler, if no file is to blame.
-    fn unbuildable(&self, selection: &Selection<'_>, directory: &Directory, is_sound: bool) -> Option<Problem> {
+    fn unbuildable(&self, selection: &ChosenFiles<'_>, directory: &Directory, is_sound: bool) -> Option<Problem> {
         let path = &*self.slot.import_path;
         let has_tests = !selection.internal_tests.is_empty() || !selection.external_tests.is_empty();
         let tags = &self.build.tags;
@@ -151,7 +151,7 @@ impl Drafter<'_> {
         Some(Problem::new(ProblemKind::Package, message))
     }
 
-    fn with_tests(&self, selection: &Selection<'_>, plain: &Package) -> Option<Box<Part>> {
+    fn with_tests(&self, selection: &ChosenFiles<'_>, plain: &Package) -> Option<Box<Part>> {
         if selection.internal_tests.is_empty() {
             return None;
         }
@@ -161,12 +161,12 @@ impl Drafter<'_> {
         Some(Box::new(part))
     }
 
-    fn external_test(&self, selection: &Selection<'_>) -> Option<Box<Part>> {
+    fn external_test(&self, selection: &ChosenFiles<'_>) -> Option<Box<Part>> {
         if selection.external_tests.is_empty() {
             return None;
         }
         // It shares neither the package's assembly nor its cgo.
-        let mut part = self.part(&Selection::default(), &selection.external_tests, None);
+        let mut part = self.part(&ChosenFiles::default(), &selection.external_tests, None);
         let package = &mut part.package;
         package.import_path = format!("{}_test", package.import_path).into();
         package.name = format!("{}_test", selection.name).into();
@@ -175,7 +175,7 @@ impl Drafter<'_> {
     }
 
     /// A package of `files`. What `plain` has worked out for some of them is not done again.
-    fn part(&self, selection: &Selection<'_>, files: &[Chosen<'_>], plain: Option<&Package>) -> Part {
+    fn part(&self, selection: &ChosenFiles<'_>, files: &[Chosen<'_>], plain: Option<&Package>) -> Part {
         let Slot { import_path, location, .. } = self.slot;
         let uses_cgo = selection.has_cgo_file() || selection.has(Language::Swig);
         let is_supplied = selection.others.iter().any(|source| source.language != Language::CHeader)
@@ -226,7 +226,7 @@ impl Drafter<'_> {
     }
 
     /// The first place of each import, sorted by path.
-    fn import_sites<'a>(&self, files: &[Chosen<'a>], selection: &Selection<'a>) -> Vec<Site<'a>> {
+    fn import_sites<'a>(&self, files: &[Chosen<'a>], selection: &ChosenFiles<'a>) -> Vec<Site<'a>> {
         let most = files.iter().map(|(_, header)| header.imports.len()).sum::<usize>().min(64);
         let (mut sites, mut seen) =
             (Vec::with_capacity(most), FxHashSet::with_capacity_and_hasher(most, FxBuildHasher));
@@ -300,24 +300,24 @@ impl Drafter<'_> {
     /// `has_main` says whether a `TestMain` came before, since both test packages make one program.
     fn check_test_functions(&self, package: &mut Package, tests: &[Chosen<'_>], has_main: &mut bool) {
         for (source, _) in tests {
-            for function in source.remarkable_tests(&self.build.files) {
+            for function in source.unusual_tests(&self.build.files) {
                 let (Located { text: name, offset }, parameter) = (&function.name, function.parameter);
                 let message = match function.signature {
-                    Signature::Wrong => format!(
+                    TestSignature::Wrong => format!(
                         "wrong signature for {name}, must be: func {name}({} *testing.{parameter})",
                         parameter.to_ascii_lowercase()
                     ),
-                    Signature::Generic if parameter == 'E' => {
+                    TestSignature::Generic if parameter == 'E' => {
                         format!("cannot use generic function {name} without instantiation, so go test cannot run it")
                     }
-                    Signature::Generic => {
+                    TestSignature::Generic => {
                         format!("wrong signature for {name}, test functions cannot have type parameters")
                     }
                     _ if parameter == 'M' && std::mem::replace(has_main, true) => {
                         "multiple definitions of TestMain".into()
                     }
-                    Signature::Standard => continue,
-                    Signature::Unverified => {
+                    TestSignature::Standard => continue,
+                    TestSignature::Unverified => {
                         let (name, file) = (name.clone(), source.path.clone());
                         package.unverified_tests.push(TestFunction { name, file, offset: *offset, parameter });
                         continue;

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::copies::Copies;
 use super::draft::{Draft, Part};
-use super::table::Table;
+use super::table::PackageTable;
 use super::traversal::Drafts;
 use super::{ImportTarget, Package, PackageId, Variant};
 use crate::{Problem, ProblemKind};
@@ -20,7 +20,7 @@ pub(super) struct Linked {
 }
 
 /// Moves the drafts into `table`.
-pub(super) fn link(table: &Table, mut drafts: Drafts, roots: &[PackageId]) -> Linked {
+pub(super) fn link(table: &PackageTable, mut drafts: Drafts, roots: &[PackageId]) -> Linked {
     let mut sorter = Sorter { table, drafts: &mut drafts, marks: vec![Mark::Unseen; table.len()], order: Vec::new() };
     for &root in roots {
         sorter.visit(root);
@@ -75,7 +75,7 @@ enum Mark {
 
 /// A depth-first search that cuts each import which closes a cycle.
 struct Sorter<'a> {
-    table: &'a Table,
+    table: &'a PackageTable,
     drafts: &'a mut Drafts,
     /// By id.
     marks: Vec<Mark>,
@@ -119,7 +119,7 @@ impl Sorter<'_> {
 /// Of a longer cycle only the ends are shown: N overlapping cycles would otherwise take N² words.
 const LONGEST_CYCLE_SHOWN: usize = 24;
 
-fn cycle_problem(table: &Table, title: &str, mut cycle: impl DoubleEndedIterator<Item = PackageId>) -> Problem {
+fn cycle_problem(table: &PackageTable, title: &str, mut cycle: impl DoubleEndedIterator<Item = PackageId>) -> Problem {
     let path = |id| &*table.slot(id).import_path;
     let mut paths: Vec<_> = cycle.by_ref().take(LONGEST_CYCLE_SHOWN / 2).map(path).collect();
     let end: Vec<_> = cycle.by_ref().rev().take(LONGEST_CYCLE_SHOWN / 2).map(path).collect();
@@ -128,7 +128,7 @@ fn cycle_problem(table: &Table, title: &str, mut cycle: impl DoubleEndedIterator
 }
 
 /// Cuts each import of the in-package tests of `tested` that leads back to it.
-fn cut_test_cycles(table: &Table, copies: &Copies, tested: PackageId, part: &mut Part) {
+fn cut_test_cycles(table: &PackageTable, copies: &Copies, tested: PackageId, part: &mut Part) {
     let (plain, leads_back) = (&table.package(tested).imports, |&id: &PackageId| copies.leads_to(id, tested));
     for index in 0..part.sites.len() {
         let imports = &mut part.package.imports;
@@ -144,7 +144,7 @@ fn cut_test_cycles(table: &Table, copies: &Copies, tested: PackageId, part: &mut
 }
 
 /// Refuses an external test's import of its package, if that has no files at all.
-fn refuse_empty(table: &Table, tested: PackageId, part: &mut Part) {
+fn refuse_empty(table: &PackageTable, tested: PackageId, part: &mut Part) {
     let index = part.package.imports.targets.iter().position(|target| target.package() == Some(tested));
     if let Some(index) = index.filter(|_| table.package(tested).files.is_empty()) {
         let message = format!("no non-test Go files in {}", table.package(tested).dir.display());

@@ -43,7 +43,7 @@ use crate::error::Stop;
 use crate::module::{Failure, Modules};
 use crate::{Digest, Error, Problem, ProblemKind, Target, Toolchain};
 use patterns::Patterns;
-use table::Table;
+use table::PackageTable;
 
 /// The result of [`load`](crate::load). All of its methods may be called from any thread.
 pub struct Graph {
@@ -57,7 +57,7 @@ pub struct Graph {
 /// The outcome of one attempt to load.
 #[derive(Default)]
 pub(crate) struct Loaded {
-    table: Table,
+    table: PackageTable,
     roots: Vec<PackageId>,
     root_set: rustc_hash::FxHashSet<PackageId>,
     /// Every package that is read already, each after its imports.
@@ -255,7 +255,7 @@ impl Graph {
 
     /// The absolute form of [`Config::dir`](crate::Config::dir).
     pub fn dir(&self) -> &Path {
-        &self.build.user_dir
+        self.build.user_dir.as_path()
     }
 
     /// The contents of the file at an absolute path, as the overlay has them.

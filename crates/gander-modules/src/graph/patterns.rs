@@ -9,8 +9,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::importing::{self, NAMED_FILES_PATH};
-use super::select::{self, Scrutiny, Selection};
-use super::wildcard::{self, Walk, Wildcard};
+use super::select::{self, ChosenFiles, Strictness};
+use super::wildcard::{self, Wildcard, WildcardWalk};
 use crate::environment::{Build, enclosing_module};
 use crate::error::Stop;
 use crate::module::{Failure, Location, Modules};
@@ -36,7 +36,7 @@ impl Patterns {
 }
 
 /// A package that a pattern names.
-pub(super) struct Root {
+pub(super) struct MatchedPackage {
     pub import_path: String,
     pub location: Location,
     pub named_files: Option<Vec<PathBuf>>,
@@ -46,7 +46,7 @@ pub(super) struct Root {
 
 #[derive(Default)]
 pub(super) struct Matches {
-    pub roots: Vec<Root>,
+    pub roots: Vec<MatchedPackage>,
     pub problems: Vec<Problem>,
     pub warnings: Vec<String>,
 }
@@ -68,7 +68,9 @@ pub(super) fn expand(build: &Build, modules: &Modules<'_>, patterns: &Patterns) 
         let locations: Vec<_> = import_paths.par_iter().map(|path| modules.resolve(path)).collect();
         for (import_path, location) in import_paths.into_iter().zip(locations) {
             match location {
-                Ok(location) => matches.roots.push(Root { import_path, location, named_files: None, is_literal }),
+                Ok(location) => {
+                    matches.roots.push(MatchedPackage { import_path, location, named_files: None, is_literal })
+                }
                 Err(failure @ (Failure::Refused(_) | Failure::MissingSum { .. })) => {
                     matches.problems.push(failure.into_problem())
                 }
@@ -99,8 +101,8 @@ struct Expander<'a> {
 }
 
 impl Expander<'_> {
-    fn walk<'w>(&'w self, wildcard: Option<&'w Wildcard>, module: Option<&'w Module>) -> Walk<'w> {
-        Walk { build: self.build, wildcard, module, skipped: self.skipped }
+    fn walk<'w>(&'w self, wildcard: Option<&'w Wildcard>, module: Option<&'w Module>) -> WildcardWalk<'w> {
+        WildcardWalk { build: self.build, wildcard, module, skipped: self.skipped }
     }
 
     /// `modules/x` is an import path, though people mean the directory.
@@ -111,7 +113,7 @@ impl Expander<'_> {
         is_directory.then(|| format!("to name the directory, write ./{pattern}"))
     }
 
-    fn named_files(&self, names: &[String]) -> Result<Root, Error> {
+    fn named_files(&self, names: &[String]) -> Result<MatchedPackage, Error> {
         let files: Vec<_> = names.iter().map(|name| paths::absolute(&self.build.dir, name)).collect();
         let dir = paths::absolute(&files[0], "..");
         for (name, file) in names.iter().zip(&files) {
@@ -125,7 +127,12 @@ impl Expander<'_> {
             return Err(Error::new(format!("{name}: {complaint}")));
         }
         let location = Location { dir: dir.into(), module: None, is_std: false };
-        Ok(Root { import_path: NAMED_FILES_PATH.into(), location, named_files: Some(files), is_literal: false })
+        Ok(MatchedPackage {
+            import_path: NAMED_FILES_PATH.into(),
+            location,
+            named_files: Some(files),
+            is_literal: false,
+        })
     }
 
     /// The import paths that `pattern` stands for, and whether it names one by itself.
@@ -269,8 +276,11 @@ impl Expander<'_> {
         // Before Go 1.16, `all` took in the tests of dependencies as well.
         let with_tests =
             location.module.is_some_and(|module| module.is_main) || !self.modules.go_version().is_at_least(16);
-        let selection =
-            Selection::new(self.build, &directory, if with_tests { Scrutiny::Tests } else { Scrutiny::WithoutTests });
+        let selection = ChosenFiles::new(
+            self.build,
+            &directory,
+            if with_tests { Strictness::Tests } else { Strictness::WithoutTests },
+        );
         let files = [&selection.go, &selection.internal_tests, &selection.external_tests].into_iter().flatten();
         let written: FxHashSet<_> = files.flat_map(|(_, header)| &header.imports).map(|import| import.text).collect();
         let paths =

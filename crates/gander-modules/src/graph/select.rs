@@ -11,7 +11,7 @@ use gander_syntax::MAX_FILE_SIZE;
 use super::Embed;
 use crate::environment::{Build, Tags};
 use crate::paths::{self, quoted};
-use crate::source::{Directory, Fault, Files, Header, Language, Source};
+use crate::source::{Directory, Files, Header, HeaderError, Language, Source};
 use crate::{Problem, ProblemKind};
 
 /// A Go file that is not part of its directory's package.
@@ -55,7 +55,7 @@ impl fmt::Display for Reason {
 
 /// Which files are held to account, though they are not compiled.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Scrutiny {
+pub(super) enum Strictness {
     /// No test is opened: GOROOT's are known to be sound.
     WithoutTests,
     /// The tests for this platform.
@@ -70,7 +70,7 @@ pub(super) enum Scrutiny {
 pub(super) type Chosen<'a> = (&'a Source, &'a Header);
 
 #[derive(Default)]
-pub(super) struct Selection<'a> {
+pub(super) struct ChosenFiles<'a> {
     /// Without any `_test` that only external tests add.
     pub name: &'a str,
     pub go: Vec<Chosen<'a>>,
@@ -108,11 +108,11 @@ fn judge_by<'a>(tags: &Tags, files: &Files, source: &'a Source, is_named: bool) 
     let header = source.header(files);
     let holds = || header.constraint.as_ref().is_none_or(|constraint| constraint.holds(&|tag| tags.is_set(tag)));
     match &header.fault {
-        Some(Fault::Unreadable(_) | Fault::RepeatedConstraint(_) | Fault::MalformedConstraint(_)) => {
+        Some(HeaderError::Unreadable(_) | HeaderError::RepeatedConstraint(_) | HeaderError::MalformedConstraint(_)) => {
             Err(Exclusion::Broken)
         }
         _ if !is_named && !holds() => Err(Exclusion::Constraint),
-        Some(Fault::TooLarge) => Err(Exclusion::Broken),
+        Some(HeaderError::TooLarge) => Err(Exclusion::Broken),
         _ if package_name(header) == "documentation" => Err(Exclusion::Documentation),
         _ if !tags.cgo && !source.is_test && header.c_import().is_some() => Err(Exclusion::NeedsCgo),
         _ => Ok(header),
@@ -180,12 +180,12 @@ pub(crate) fn why_left_out(tags: &Tags, files: &Files, source: &Source) -> Optio
     })
 }
 
-impl<'a> Selection<'a> {
-    pub fn new(build: &Build, directory: &'a Directory, scrutiny: Scrutiny) -> Self {
+impl<'a> ChosenFiles<'a> {
+    pub fn new(build: &Build, directory: &'a Directory, strictness: Strictness) -> Self {
         let mut selection = Self::default();
         for source in &directory.sources {
-            if scrutiny != Scrutiny::WithoutTests || !source.is_test {
-                selection.consider(build, source, scrutiny);
+            if strictness != Strictness::WithoutTests || !source.is_test {
+                selection.consider(build, source, strictness);
             }
         }
         // Without that file, the others would only have errors that mislead.
@@ -213,19 +213,19 @@ impl<'a> Selection<'a> {
         self.others.iter().any(|source| source.language == language)
     }
 
-    fn consider(&mut self, build: &Build, source: &'a Source, scrutiny: Scrutiny) {
-        let verdict = judge(build, source, scrutiny == Scrutiny::NamedFiles);
+    fn consider(&mut self, build: &Build, source: &'a Source, strictness: Strictness) {
+        let verdict = judge(build, source, strictness == Strictness::NamedFiles);
         let is_go = source.language == Language::Go;
-        let is_reported = |fault: &Fault| match (&verdict, fault) {
-            (_, Fault::MalformedConstraint(_)) => !matches!(verdict, Err(Exclusion::OtherPlatform)),
-            (Err(Exclusion::OtherPlatform), Fault::Unreadable(_)) => false,
-            (_, Fault::TooLarge) => matches!(verdict, Err(Exclusion::Broken)),
-            (Err(Exclusion::Constraint), _) => scrutiny == Scrutiny::All,
+        let is_reported = |fault: &HeaderError| match (&verdict, fault) {
+            (_, HeaderError::MalformedConstraint(_)) => !matches!(verdict, Err(Exclusion::OtherPlatform)),
+            (Err(Exclusion::OtherPlatform), HeaderError::Unreadable(_)) => false,
+            (_, HeaderError::TooLarge) => matches!(verdict, Err(Exclusion::Broken)),
+            (Err(Exclusion::Constraint), _) => strictness == Strictness::All,
             _ => is_go,
         };
         let is_read = match verdict {
             Err(Exclusion::Hidden) => false,
-            Err(Exclusion::OtherPlatform) => is_go && scrutiny == Scrutiny::All,
+            Err(Exclusion::OtherPlatform) => is_go && strictness == Strictness::All,
             _ => true,
         };
         if is_read && let Some(fault) = source.header(&build.files).fault.as_ref().filter(|fault| is_reported(fault)) {
@@ -314,19 +314,21 @@ pub(super) fn check_file_names(directory: &Directory, embeds: &[Embed]) -> Optio
     Some(Problem::new(ProblemKind::Package, message).in_file(&paths::below(&directory.path, name)))
 }
 
-fn describe(fault: &Fault, path: &Path, is_selected: bool) -> Problem {
+fn describe(fault: &HeaderError, path: &Path, is_selected: bool) -> Problem {
     let problem = |message: String| Problem::new(ProblemKind::Package, message);
     match fault {
-        Fault::Unreadable(error) => problem(format!("cannot read the file: {error}")).in_file(path),
-        Fault::TooLarge => {
+        HeaderError::Unreadable(error) => problem(format!("cannot read the file: {error}")).in_file(path),
+        HeaderError::TooLarge => {
             let message = format!("file is too large: the limit is {} MiB", MAX_FILE_SIZE >> 20);
             Problem::new(ProblemKind::TooLarge, message).at(path, 0)
         }
-        Fault::RepeatedConstraint(offset) => problem("multiple //go:build comments".into()).at(path, *offset),
-        Fault::MalformedConstraint(why) => {
+        HeaderError::RepeatedConstraint(offset) => problem("multiple //go:build comments".into()).at(path, *offset),
+        HeaderError::MalformedConstraint(why) => {
             problem(format!("parsing //go:build line: {}", why.text)).at(path, why.offset)
         }
-        Fault::Syntax(why) if is_selected => Problem::new(ProblemKind::HeaderSyntax, &*why.text).at(path, why.offset),
-        Fault::Syntax(why) => problem(why.text.to_string()).at(path, why.offset),
+        HeaderError::Syntax(why) if is_selected => {
+            Problem::new(ProblemKind::HeaderSyntax, &*why.text).at(path, why.offset)
+        }
+        HeaderError::Syntax(why) => problem(why.text.to_string()).at(path, why.offset),
     }
 }

@@ -13,7 +13,7 @@ use crate::paths::{self, quoted};
 use crate::{Problem, ProblemKind};
 
 #[derive(Default)]
-pub(super) struct Table {
+pub(super) struct PackageTable {
     slots: boxcar::Vec<Slot>,
     /// The plain packages.
     ids: Mutex<FxHashMap<Arc<str>, PackageId>>,
@@ -48,7 +48,7 @@ impl Slot {
     }
 }
 
-impl Table {
+impl PackageTable {
     pub fn slot(&self, id: PackageId) -> &Slot {
         &self.slots[id.index()]
     }

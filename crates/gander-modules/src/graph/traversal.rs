@@ -8,8 +8,8 @@ use rayon::Scope;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::{Draft, Drafter, Importer, Role};
-use super::patterns::Root;
-use super::table::{Slot, Table};
+use super::patterns::MatchedPackage;
+use super::table::{PackageTable, Slot};
 use super::{ImportTarget, Package, PackageId, importing, select, wildcard};
 use crate::environment::Build;
 use crate::memo::{Memo, lock};
@@ -20,7 +20,7 @@ use crate::{Error, Problem, ProblemKind};
 pub(super) type Drafts = FxHashMap<PackageId, Draft>;
 
 pub(super) struct Traversed {
-    pub table: Table,
+    pub table: PackageTable,
     pub roots: Vec<PackageId>,
     pub drafts: Drafts,
     pub not_downloaded: Option<String>,
@@ -29,7 +29,7 @@ pub(super) struct Traversed {
 struct Traversal<'a> {
     build: &'a Build,
     modules: &'a Modules<'a>,
-    table: Table,
+    table: PackageTable,
     /// Whether a trusted package may import one that is not.
     enters_trusted: bool,
     /// What an import path leads to, whoever imports it.
@@ -39,7 +39,7 @@ struct Traversal<'a> {
     obstacles: Mutex<BTreeMap<String, Failure>>,
 }
 
-pub(super) fn traverse(build: &Build, modules: &Modules<'_>, roots: Vec<Root>) -> Result<Traversed, Error> {
+pub(super) fn traverse(build: &Build, modules: &Modules<'_>, roots: Vec<MatchedPackage>) -> Result<Traversed, Error> {
     let is_overlaid =
         build.toolchain.library().is_some_and(|library| build.files.overlay_below(library).next().is_some());
     let enters_trusted = is_overlaid || roots.iter().any(|root| root.location.is_std);
@@ -47,7 +47,7 @@ pub(super) fn traverse(build: &Build, modules: &Modules<'_>, roots: Vec<Root>) -
     let traversal = Traversal { build, modules, table, enters_trusted, importable, drafts, obstacles };
 
     let (mut ids, mut named) = (Vec::new(), FxHashSet::default());
-    for Root { import_path, location, named_files, is_literal } in roots {
+    for MatchedPackage { import_path, location, named_files, is_literal } in roots {
         // The file of package unsafe is only documentation.
         let is_trusted = import_path == "unsafe";
         let named_files = named_files.map(Into::into);
@@ -141,7 +141,7 @@ impl Traversal<'_> {
 }
 
 /// Reads a trusted package. Its imports are known to be sound, so they get ids and nothing more.
-pub(super) fn trusted_package(build: &Build, table: &Table, slot: &Slot) -> Package {
+pub(super) fn trusted_package(build: &Build, table: &PackageTable, slot: &Slot) -> Package {
     let resolve = |written, _| {
         let Some(library) = build.toolchain.library() else { return Ok(ImportTarget::Failed) };
         let path = importing::actual_path(&slot.import_path, true, written).as_str();

@@ -77,7 +77,7 @@ pub(crate) fn is_ignored(lines: &[String], root: &Path, dir: &Path) -> bool {
     })
 }
 
-pub(super) struct Walk<'a> {
+pub(super) struct WildcardWalk<'a> {
     pub build: &'a Build,
     /// Without one, everything matches, vendored packages included.
     pub wildcard: Option<&'a Wildcard>,
@@ -87,7 +87,7 @@ pub(super) struct Walk<'a> {
     pub skipped: &'a FxHashSet<PathBuf>,
 }
 
-impl Walk<'_> {
+impl WildcardWalk<'_> {
     /// The names of the matching packages in and below `dir`, whose own is `name`.
     /// Each directory comes before those in it, which are in sorted order.
     pub fn packages(&self, dir: &Path, name: &str) -> Result<Vec<String>, Error> {

@@ -11,7 +11,7 @@ use base64::engine::general_purpose::STANDARD;
 use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
-use super::dependency::Tree;
+use super::dependency::ModuleSource;
 use super::main_modules::MainModules;
 use super::{Failure, ModuleVersion, problem};
 use crate::environment::Build;
@@ -59,7 +59,7 @@ impl<'a> ModuleCache<'a> {
     }
 
     /// A module's files, or `None` if go.sum lacks a hash for them.
-    pub fn extracted(&self, module: &ModuleVersion) -> Result<Option<Tree>, Failure> {
+    pub fn extracted(&self, module: &ModuleVersion) -> Result<Option<ModuleSource>, Failure> {
         let expected = self.sums_of(module, "")?;
         if expected.is_empty() && self.needs_sums {
             return Ok(None);
@@ -69,7 +69,7 @@ impl<'a> ModuleCache<'a> {
         let hash = fs::read_to_string(self.download_file(module, "ziphash")?).ok().filter(|_| is_complete);
         let hash = hash.ok_or_else(|| Failure::NotDownloaded(module.to_string()))?.trim().to_owned();
         verify(module, &hash, expected)?;
-        Ok(Some(Tree { dir, hash: Some(hash) }))
+        Ok(Some(ModuleSource { dir, hash: Some(hash) }))
     }
 
     /// Whether `dir` is inside the cache.

@@ -9,7 +9,7 @@ use super::{Failure, Module, ModuleVersion, Modules};
 use crate::GoVersion;
 
 /// Where a dependency's files are.
-pub(super) struct Tree {
+pub(super) struct ModuleSource {
     pub dir: PathBuf,
     /// Present in the module cache.
     pub hash: Option<String>,
@@ -32,7 +32,7 @@ impl Summary {
 
 impl Modules<'_> {
     /// A module whose files are in `tree`, as [`Self::tree_of`] says.
-    pub(super) fn dependency(&self, id: &ModuleVersion, tree: &Tree) -> Result<Arc<Module>, Failure> {
+    pub(super) fn dependency(&self, id: &ModuleVersion, tree: &ModuleSource) -> Result<Arc<Module>, Failure> {
         self.dependencies.get(id, || {
             let summary = self.summary(id)?;
             Ok(Arc::new(Module {
@@ -48,10 +48,10 @@ impl Modules<'_> {
     }
 
     /// `None` if go.sum has no entry for the module's files.
-    pub(super) fn tree_of(&self, id: &ModuleVersion) -> Result<Option<Arc<Tree>>, Failure> {
+    pub(super) fn tree_of(&self, id: &ModuleVersion) -> Result<Option<Arc<ModuleSource>>, Failure> {
         self.trees.get(id, || match self.main.replacement(id) {
             Some(Replacement { dir: Some(dir), .. }) if self.build.files.is_dir(dir) => {
-                Ok(Some(Arc::new(Tree { dir: dir.clone(), hash: None })))
+                Ok(Some(Arc::new(ModuleSource { dir: dir.clone(), hash: None })))
             }
             Some(Replacement { dir: Some(_), written }) => {
                 Err(Failure::module(format!("{id}: replacement directory {written} does not exist")))

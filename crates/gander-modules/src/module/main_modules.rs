@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::file::{Dialect, ModuleFile};
 use super::{DEFAULT_GO, Module, ModuleVersion, problem};
-use crate::environment::{Build, Root};
+use crate::environment::{Build, RootFile};
 use crate::error::Stop;
 use crate::paths::{self, quoted};
 use crate::{Error, GoVersion, Problem};
@@ -48,14 +48,14 @@ impl MainModules {
         check_modfile_flag(build)?;
         let (members, work, dir, go) = match &build.root {
             None => (Vec::new(), None, None, build.toolchain.version()),
-            Some(Root::Module(dir)) => {
+            Some(RootFile::Module(dir)) => {
                 let member = Member::read(build, dir)?;
                 check_toolchain_line(build, &member.file)?;
                 check_debug_settings(build, &member.file)?;
                 let go = member.module.go.unwrap_or(DEFAULT_GO);
                 (vec![member], None, Some(dir.clone()), go)
             }
-            Some(Root::Workspace(path)) => {
+            Some(RootFile::Workspace(path)) => {
                 let work = read_file(build, path, Dialect::Workspace)?;
                 check_toolchain_line(build, &work)?;
                 check_debug_settings(build, &work)?;
@@ -237,7 +237,7 @@ fn check_modfile_flag(build: &Build) -> Result<(), Error> {
     let Some(file) = &build.flags.modfile else { return Ok(()) };
     Err(Error::new(match build.root {
         None => "cannot find main module, but -modfile was set; run this inside a module".into(),
-        Some(Root::Workspace(_)) => "-modfile cannot be used in workspace mode; set GOWORK=off".into(),
+        Some(RootFile::Workspace(_)) => "-modfile cannot be used in workspace mode; set GOWORK=off".into(),
         _ if file.extension().is_some_and(|extension| extension == "mod") => return Ok(()),
         _ => format!("-modfile={}: file does not have .mod extension", file.display()),
     }))

@@ -35,10 +35,10 @@ use crate::memo::Memo;
 use crate::source::Files;
 use crate::{Error, GoVersion, Problem, ProblemKind, paths};
 use cache::ModuleCache;
-use dependency::{Summary, Tree};
+use dependency::{ModuleSource, Summary};
 use file::{Dialect, ModuleFile};
 use main_modules::MainModules;
-use selection::Selection;
+use selection::BuildList;
 use vendor::Vendor;
 
 /// What a module without a `go` line is taken to say.
@@ -203,9 +203,9 @@ pub(crate) struct Modules<'a> {
     cache: ModuleCache<'a>,
     summaries: Memo<ModuleVersion, Result<Arc<Summary>, Failure>>,
     /// `None` where go.sum has no entry for the module's files.
-    trees: Memo<ModuleVersion, Result<Option<Arc<Tree>>, Failure>>,
+    trees: Memo<ModuleVersion, Result<Option<Arc<ModuleSource>>, Failure>>,
     dependencies: Memo<ModuleVersion, Result<Arc<Module>, Failure>>,
-    selection: OnceLock<Result<Selection, Failure>>,
+    selection: OnceLock<Result<BuildList, Failure>>,
     /// Whether go too would have selected versions, for `selection` may be filled ahead of need.
     needs_selection: AtomicBool,
 }

@@ -5,7 +5,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::dependency::Tree;
+use super::dependency::ModuleSource;
 use super::vendor::Vendor;
 use super::{Failure, Module, ModuleVersion, Modules};
 use crate::environment::enclosing_module;
@@ -207,7 +207,8 @@ impl Modules<'_> {
 
     /// Whether `dir`, whose nearest go.mod is in `root`, belongs to the dependency `id`.
     fn may_hold(&self, id: &ModuleVersion, dir: &Path, root: Option<&Path>) -> bool {
-        let holds = |tree: Arc<Tree>| root == Some(&tree.dir) || tree.hash.is_some() && dir.starts_with(&tree.dir);
+        let holds =
+            |tree: Arc<ModuleSource>| root == Some(&tree.dir) || tree.hash.is_some() && dir.starts_with(&tree.dir);
         self.tree_of(id).ok().flatten().is_some_and(holds)
     }
 }

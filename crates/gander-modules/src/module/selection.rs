@@ -17,7 +17,7 @@ use crate::version::Semver;
 pub(super) const PRUNING_GO: u32 = 17;
 
 #[derive(Default)]
-pub(super) struct Selection {
+pub(super) struct BuildList {
     /// The highest version that anything requires, by path.
     pub versions: FxHashMap<String, String>,
     /// The modules whose requirements are part of the graph.
@@ -51,13 +51,13 @@ impl Modules<'_> {
         }
     }
 
-    pub(super) fn selection(&self) -> Result<&Selection, Failure> {
+    pub(super) fn selection(&self) -> Result<&BuildList, Failure> {
         self.needs_selection.store(true, Ordering::Relaxed);
         self.selection.get_or_init(|| Search::new(self, false).run()).as_ref().map_err(Failure::clone)
     }
 
     /// The selection, if anything has asked for it.
-    pub(super) fn consulted_selection(&self) -> Option<&Selection> {
+    pub(super) fn consulted_selection(&self) -> Option<&BuildList> {
         self.selection.get().filter(|_| self.needs_selection.load(Ordering::Relaxed))?.as_ref().ok()
     }
 }
@@ -66,15 +66,15 @@ struct Search<'a> {
     modules: &'a Modules<'a>,
     is_parallel: bool,
     visited: FxHashSet<Visit>,
-    selection: Selection,
+    selection: BuildList,
 }
 
 impl<'a> Search<'a> {
     fn new(modules: &'a Modules<'a>, is_parallel: bool) -> Self {
-        Self { modules, is_parallel, visited: FxHashSet::default(), selection: Selection::default() }
+        Self { modules, is_parallel, visited: FxHashSet::default(), selection: BuildList::default() }
     }
 
-    fn run(mut self) -> Result<Selection, Failure> {
+    fn run(mut self) -> Result<BuildList, Failure> {
         let mut roots: Vec<_> = self.modules.main_modules().map(|module| module.id()).collect();
         let mut added = roots.clone();
         while !added.is_empty() {

@@ -28,14 +28,14 @@ pub(super) struct Vendor {
 
 /// What the manifest says of one module.
 #[derive(Default)]
-struct Entry<'a> {
+struct ManifestEntry<'a> {
     is_explicit: bool,
     go: Option<GoVersion>,
     replacement: Option<ModuleVersion>,
     packages: Vec<&'a str>,
 }
 
-type Manifest<'a> = BTreeMap<ModuleVersion, Entry<'a>>;
+type Manifest<'a> = BTreeMap<ModuleVersion, ManifestEntry<'a>>;
 
 impl Vendor {
     /// `None` if dependencies are not to come from a vendor directory.

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::home::{Home, Homes};
 use super::tree::{Surroundings, Tree};
 use super::{Request, Unchecked};
-use crate::environment::{Build, Root, enclosing_module, find_root};
+use crate::environment::{Build, RootFile, enclosing_module, find_root};
 use crate::graph::patterns::{self, Patterns};
 use crate::graph::wildcard::Wildcard;
 use crate::module::workspace_members;
@@ -23,7 +23,7 @@ pub(super) struct Plan {
 
 /// Where and how the go command would run.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct Place {
+struct StartingPoint {
     dir: PathBuf,
     /// Set for a module that the go.work above it does not list. Go would refuse to work there otherwise.
     is_outside_workspace: bool,
@@ -32,7 +32,7 @@ struct Place {
 /// What patterns must have in common to be loaded together.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Group {
-    place: Place,
+    place: StartingPoint,
     target: Option<Target>,
     tags: Vec<String>,
     /// Present for files that stand alone: their directory, or the one with `func main`.
@@ -40,7 +40,7 @@ struct Group {
 }
 
 impl Group {
-    fn at(place: Place) -> Self {
+    fn at(place: StartingPoint) -> Self {
         Self { place, target: None, tags: Vec::new(), program: None }
     }
 }
@@ -48,7 +48,7 @@ impl Group {
 struct Planner<'a> {
     config: &'a Config,
     here: &'a Surroundings,
-    own_root: Option<Root>,
+    own_root: Option<RootFile>,
     own_module: Option<&'a Path>,
     /// By go.work. Absent if that is malformed.
     members: FxHashMap<PathBuf, Option<FxHashSet<PathBuf>>>,
@@ -79,8 +79,8 @@ pub(super) fn make(config: &Config, arguments: &[&str]) -> Result<Plan, Error> {
 }
 
 impl Planner<'_> {
-    fn own_place(&self) -> Place {
-        Place { dir: self.here.dir.clone(), is_outside_workspace: false }
+    fn own_place(&self) -> StartingPoint {
+        StartingPoint { dir: self.here.dir.clone(), is_outside_workspace: false }
     }
 
     fn patterns(&mut self, group: Group) -> &mut Patterns {
@@ -88,18 +88,21 @@ impl Planner<'_> {
     }
 
     /// From where the packages of the module in `module` are loaded.
-    fn place_of(&mut self, module: &Path) -> Result<Place, Error> {
-        if let Some(Root::Workspace(work)) = &self.own_root
+    fn place_of(&mut self, module: &Path) -> Result<StartingPoint, Error> {
+        if let Some(RootFile::Workspace(work)) = &self.own_root
             && self.lists(&work.clone(), module)
         {
             return Ok(self.own_place());
         }
         let own_dir = if self.own_module == Some(module) { &self.here.dir } else { module };
         Ok(match find_root(&self.here.settings, &self.here.files, module, None)? {
-            Some(Root::Workspace(work)) if self.lists(&work, module) => {
-                Place { dir: paths::absolute(&work, ".."), is_outside_workspace: false }
+            Some(RootFile::Workspace(work)) if self.lists(&work, module) => {
+                StartingPoint { dir: paths::absolute(&work, ".."), is_outside_workspace: false }
             }
-            root => Place { dir: own_dir.into(), is_outside_workspace: matches!(root, Some(Root::Workspace(_))) },
+            root => StartingPoint {
+                dir: own_dir.into(),
+                is_outside_workspace: matches!(root, Some(RootFile::Workspace(_))),
+            },
         })
     }
 
@@ -260,14 +263,14 @@ impl Planner<'_> {
         }
     }
 
-    fn add_program<'f>(&mut self, place: Place, program: &Path, files: impl Iterator<Item = &'f PathBuf>) {
+    fn add_program<'f>(&mut self, place: StartingPoint, program: &Path, files: impl Iterator<Item = &'f PathBuf>) {
         for file in files {
             let group = Group { program: Some(program.into()), ..Group::at(place.clone()) };
             self.patterns(group).written.push(spell(&place.dir, file));
         }
     }
 
-    fn config_at(&self, place: &Place) -> Config {
+    fn config_at(&self, place: &StartingPoint) -> Config {
         let mut config = self.config.clone();
         if place.is_outside_workspace {
             config.env.push(("GOWORK".into(), "off".into()));

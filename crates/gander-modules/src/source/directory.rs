@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::files::{Entry, EntryKind, Files};
-use super::header::{Fault, Header};
+use super::header::{Header, HeaderError};
 use super::snapshot::{Remembered, Snapshot, Stamp};
-use super::test_functions::{self, Remarkable};
+use super::test_functions::{self, UnusualTest};
 use crate::memo::Memo;
 use crate::{Digest, digest};
 
@@ -156,7 +156,7 @@ pub(crate) struct Source {
     /// False for pipes and devices, where opening could wait for ever.
     pub is_regular: bool,
     pub(super) header: OnceLock<Box<Header>>,
-    pub(super) tests: OnceLock<Box<[Remarkable]>>,
+    pub(super) tests: OnceLock<Box<[UnusualTest]>>,
     pub(super) digest: OnceLock<Option<[u8; size_of::<Digest>()]>>,
     pub(super) remembered: Option<Remembered>,
 }
@@ -177,7 +177,10 @@ impl Source {
                 language => files.header(&self.path, language == Language::Go),
             };
             Box::new(
-                header.unwrap_or_else(|error| Header { fault: Some(Fault::Unreadable(error)), ..Header::default() }),
+                header.unwrap_or_else(|error| Header {
+                    fault: Some(HeaderError::Unreadable(error)),
+                    ..Header::default()
+                }),
             )
         })
     }
@@ -197,11 +200,11 @@ impl Source {
     }
 
     /// Empty if the file is broken, which its header or the compiler will report.
-    pub fn remarkable_tests(&self, files: &Files) -> &[Remarkable] {
+    pub fn unusual_tests(&self, files: &Files) -> &[UnusualTest] {
         self.recalled::<Box<_>>(&self.tests, files, || {
             let header = self.header(files);
             let text = if header.fault.is_none() { files.read(&self.path).unwrap_or_default() } else { Vec::new() };
-            test_functions::remarkable(&text, header.has_standard_testing).into()
+            test_functions::unusual_tests(&text, header.has_standard_testing).into()
         })
     }
 }

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use gander_syntax::Constraint;
 
-use super::header::{Fault, Header};
-use super::test_functions::remarkable;
+use super::header::{Header, HeaderError};
+use super::test_functions::unusual_tests;
 
 /// The build constraint of a Go file, from its `//go:build` line or else its `// +build` lines.
 pub fn constraint(text: &[u8]) -> Option<Constraint> {
@@ -17,7 +17,7 @@ pub fn constraint(text: &[u8]) -> Option<Constraint> {
 pub(crate) fn load_alike(path: &Path, old: &[u8], new: &[u8]) -> bool {
     let (before, after) = (header(old), header(new));
     let tests = |text, header: &Header| {
-        let functions = remarkable(text, header.has_standard_testing).into_iter();
+        let functions = unusual_tests(text, header.has_standard_testing).into_iter();
         functions.map(|it| (it.name.text, it.name.offset, it.parameter, it.signature)).collect::<Vec<_>>()
     };
     let is_test = path.as_os_str().as_encoded_bytes().ends_with(b"_test.go");
@@ -33,7 +33,7 @@ impl Header {
         let constraint = |header: &Header| header.constraint.as_ref().map(Constraint::to_string);
         let same_fault = match (&self.fault, &other.fault) {
             (None, None) => true,
-            (Some(Fault::Syntax(ours)), Some(Fault::Syntax(theirs))) => ours == theirs,
+            (Some(HeaderError::Syntax(ours)), Some(HeaderError::Syntax(theirs))) => ours == theirs,
             _ => false,
         };
         same_fault

@@ -18,7 +18,7 @@ use crate::{Config, Error, paths};
 
 /// What an overlay puts at a path.
 #[derive(Clone)]
-pub(crate) enum Replacement {
+pub(crate) enum OverlayEntry {
     Deleted,
     File(PathBuf),
     Memory(Arc<[u8]>),
@@ -50,7 +50,7 @@ pub(crate) struct Entry {
 
 /// All paths given to it are absolute and clean.
 pub(crate) struct Files {
-    pub overlay: BTreeMap<PathBuf, Replacement>,
+    pub overlay: BTreeMap<PathBuf, OverlayEntry>,
     /// The directories whose own entries the overlay changes.
     altered: FxHashSet<PathBuf>,
     /// Whether the overlay puts something in the place of a directory, and so hides what is in that.
@@ -64,7 +64,7 @@ impl Files {
     pub fn new(config: &Config, dir: &Path, overlay_file: Option<&Path>) -> Result<Self, Error> {
         let mut overlay = overlay_file.map(|file| read_overlay(&dir.join(file), dir)).transpose()?.unwrap_or_default();
         for (path, contents) in &config.overlay {
-            overlay.insert(paths::absolute(dir, path), Replacement::Memory(contents.clone()));
+            overlay.insert(paths::absolute(dir, path), OverlayEntry::Memory(contents.clone()));
         }
         let mut altered = FxHashSet::default();
         for path in overlay.keys() {
@@ -104,9 +104,9 @@ impl Files {
     pub fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         match self.replacement(path) {
             None => read_file(path),
-            Some(Replacement::File(actual)) => read_file(actual),
-            Some(Replacement::Memory(contents)) => Ok(contents.to_vec()),
-            Some(Replacement::Deleted) => Err(io::ErrorKind::NotFound.into()),
+            Some(OverlayEntry::File(actual)) => read_file(actual),
+            Some(OverlayEntry::Memory(contents)) => Ok(contents.to_vec()),
+            Some(OverlayEntry::Deleted) => Err(io::ErrorKind::NotFound.into()),
         }
     }
 
@@ -114,7 +114,7 @@ impl Files {
     pub fn size(&self, path: &Path) -> io::Result<u64> {
         match self.replacement(path) {
             None => Ok(File::open(path)?.metadata()?.len()),
-            Some(Replacement::File(actual)) => Ok(File::open(actual)?.metadata()?.len()),
+            Some(OverlayEntry::File(actual)) => Ok(File::open(actual)?.metadata()?.len()),
             Some(_) => Ok(self.read(path)?.len() as u64),
         }
     }
@@ -127,7 +127,7 @@ impl Files {
     pub(super) fn header(&self, path: &Path, is_go: bool) -> io::Result<Header> {
         match self.replacement(path) {
             None => Header::read(File::open(path)?, is_go),
-            Some(Replacement::File(actual)) => Header::read(File::open(actual)?, is_go),
+            Some(OverlayEntry::File(actual)) => Header::read(File::open(actual)?, is_go),
             Some(_) => Header::read(io::Cursor::new(self.read(path)?), is_go),
         }
     }
@@ -144,10 +144,10 @@ impl Files {
 
     fn kind_by(&self, path: &Path, metadata: fn(&Path) -> io::Result<fs::Metadata>) -> Option<EntryKind> {
         match self.replacement(path) {
-            _ if self.overlay_below(path).any(|(_, entry)| !matches!(entry, Replacement::Deleted)) => {
+            _ if self.overlay_below(path).any(|(_, entry)| !matches!(entry, OverlayEntry::Deleted)) => {
                 Some(EntryKind::Directory)
             }
-            Some(Replacement::Deleted) => None,
+            Some(OverlayEntry::Deleted) => None,
             Some(_) => Some(EntryKind::File),
             None => Some(metadata(path).ok()?.file_type().into()),
         }
@@ -171,7 +171,7 @@ impl Files {
             let mut elements = path.iter().skip(dir.iter().count());
             let Some(name) = elements.next() else { continue };
             let kind = if elements.next().is_some() { EntryKind::Directory } else { EntryKind::File };
-            let is_deleted = matches!(replacement, Replacement::Deleted);
+            let is_deleted = matches!(replacement, OverlayEntry::Deleted);
             if is_deleted && (kind == EntryKind::Directory || entries.is_err()) {
                 continue;
             }
@@ -191,17 +191,17 @@ impl Files {
     }
 
     /// The overlay's entries at any depth below `dir`.
-    pub fn overlay_below(&self, dir: &Path) -> impl Iterator<Item = (&PathBuf, &Replacement)> {
+    pub fn overlay_below(&self, dir: &Path) -> impl Iterator<Item = (&PathBuf, &OverlayEntry)> {
         let from_dir = (Bound::Excluded(dir), Bound::Unbounded);
         self.overlay.range::<Path, _>(from_dir).take_while(move |(path, _)| path.starts_with(dir))
     }
 
-    fn replacement(&self, path: &Path) -> Option<&Replacement> {
+    fn replacement(&self, path: &Path) -> Option<&OverlayEntry> {
         if self.overlay.is_empty() {
             return None;
         }
         let is_hidden = || self.hides && path.ancestors().any(|parent| self.overlay.contains_key(parent));
-        self.overlay.get(path).or_else(|| is_hidden().then_some(&Replacement::Deleted))
+        self.overlay.get(path).or_else(|| is_hidden().then_some(&OverlayEntry::Deleted))
     }
 }
 
@@ -223,7 +223,7 @@ fn entries_on_disk(dir: &Path) -> io::Result<Vec<Entry>> {
 }
 
 /// See `-overlay` in <https://pkg.go.dev/cmd/go#hdr-Compile_packages_and_dependencies>.
-fn read_overlay(file: &Path, dir: &Path) -> Result<BTreeMap<PathBuf, Replacement>, Error> {
+fn read_overlay(file: &Path, dir: &Path) -> Result<BTreeMap<PathBuf, OverlayEntry>, Error> {
     let malformed = |why: &dyn std::fmt::Display| {
         let form = r#"{"Replace": {"PATH": "REPLACEMENT"}}"#;
         Error::new(format!("parsing overlay {}: {why}; its form is {form}", file.display()))
@@ -238,7 +238,7 @@ fn read_overlay(file: &Path, dir: &Path) -> Result<BTreeMap<PathBuf, Replacement
     let mut overlay = BTreeMap::new();
     for (path, actual) in pairs.unwrap_or_default() {
         let actual = actual.filter(|actual| !actual.is_empty()).map(|actual| paths::absolute(dir, actual));
-        let replacement = actual.map_or(Replacement::Deleted, Replacement::File);
+        let replacement = actual.map_or(OverlayEntry::Deleted, OverlayEntry::File);
         if path.is_empty() || overlay.insert(paths::absolute(dir, &path), replacement).is_some() {
             return Err(malformed(&format_args!("the path {path:?} is empty or repeated")));
         }

@@ -8,7 +8,7 @@ use memchr::{memchr, memmem};
 use serde::{Deserialize, Serialize};
 
 use super::encoding;
-use super::scanner::{BYTE_ORDER_MARK, Kind, Scanner, Token, string_value};
+use super::scanner::{BYTE_ORDER_MARK, Lexeme, Scanner, Token, string_value};
 
 /// Enough for the header of all but a few files.
 const FIRST_READ: usize = 4096;
@@ -42,7 +42,7 @@ impl Located {
 
 /// What is wrong with a header. The go command forgives each kind in different places.
 #[derive(Debug)]
-pub(crate) enum Fault {
+pub(crate) enum HeaderError {
     Unreadable(io::Error),
     TooLarge,
     RepeatedConstraint(u32),
@@ -67,7 +67,7 @@ pub(crate) struct Header {
     pub is_binary_only: bool,
     /// A header that has one is never remembered.
     #[serde(skip)]
-    pub fault: Option<Fault>,
+    pub fault: Option<HeaderError>,
 }
 
 impl Header {
@@ -79,7 +79,7 @@ impl Header {
         if size > MAX_FILE_SIZE as u64 {
             // Its build constraint may still rule it out.
             let constraint = Self::parse(first, true, false).and_then(|header| header.constraint);
-            return Ok(Self { size, constraint, fault: is_go.then_some(Fault::TooLarge), ..Self::default() });
+            return Ok(Self { size, constraint, fault: is_go.then_some(HeaderError::TooLarge), ..Self::default() });
         }
         let mut header = Self::parse(first, length as u64 >= size, is_go);
         let mut text = Vec::new();
@@ -100,17 +100,17 @@ impl Header {
 
     /// Returns `None` if `text` is only a prefix of its file, and too short.
     fn parse(text: &[u8], is_whole: bool, is_go: bool) -> Option<Self> {
-        let mut reader = Reader { scanner: Scanner::new(text), header: Self::default() };
+        let mut reader = HeaderReader { scanner: Scanner::new(text), header: Self::default() };
         let first = reader.leading_comments();
         let clauses = if is_go { reader.clauses(first) } else { Ok(first) };
-        let Reader { scanner, mut header } = reader;
+        let HeaderReader { scanner, mut header } = reader;
         let imports_embed = header.imports.iter().any(|import| import.text.as_str() == "embed");
         if !is_whole && (imports_embed || scanner.offset == text.len()) {
             return None;
         }
-        if is_go && !matches!(header.fault, Some(Fault::RepeatedConstraint(_))) {
+        if is_go && !matches!(header.fault, Some(HeaderError::RepeatedConstraint(_))) {
             let end = clauses.as_ref().map_or(scanner.offset, |next| next.start);
-            header.fault = encoding_error(&text[..end]).or(clauses.err()).map(Fault::Syntax).or(header.fault);
+            header.fault = encoding_error(&text[..end]).or(clauses.err()).map(HeaderError::Syntax).or(header.fault);
         }
         if imports_embed {
             header.embeds = embed_patterns(text);
@@ -126,12 +126,12 @@ impl Header {
     }
 }
 
-struct Reader<'a> {
+struct HeaderReader<'a> {
     scanner: Scanner<'a>,
     header: Header,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> HeaderReader<'a> {
     /// Takes in the directives above the first token, and returns that token.
     fn leading_comments(&mut self) -> Token<'a> {
         // `// +build` lines count once a blank line follows, and until a block comment appears.
@@ -140,16 +140,16 @@ impl<'a> Reader<'a> {
         let first = loop {
             let token = self.scanner.token();
             match (token.kind, token.text.strip_prefix(b"//")) {
-                (Kind::Newline, _) if starts_line && accepts_legacy => confirmed = legacy.len(),
-                (Kind::Newline, _) => {}
-                (Kind::Comment, Some(line)) => {
+                (Lexeme::Newline, _) if starts_line && accepts_legacy => confirmed = legacy.len(),
+                (Lexeme::Newline, _) => {}
+                (Lexeme::Comment, Some(line)) => {
                     self.directive(line, token.start, starts_line);
                     legacy.extend(arguments(line.trim_ascii_start(), "+build"));
                 }
-                (Kind::Comment, None) => accepts_legacy = false,
+                (Lexeme::Comment, None) => accepts_legacy = false,
                 _ => break token,
             }
-            starts_line = token.kind == Kind::Newline;
+            starts_line = token.kind == Lexeme::Newline;
         };
         if confirmed > 0 && self.header.constraint.is_none() {
             let lines = legacy[..confirmed].iter().map(|line| Constraint::parse_legacy(&String::from_utf8_lossy(line)));
@@ -165,12 +165,12 @@ impl<'a> Reader<'a> {
         } else if starts_line && let Some(expression) = arguments(line, "go:build") {
             let expression = Located::new(expression, offset);
             if header.constraint.is_some() || header.fault.is_some() {
-                header.fault = Some(Fault::RepeatedConstraint(expression.offset));
+                header.fault = Some(HeaderError::RepeatedConstraint(expression.offset));
                 return;
             }
             match Constraint::parse(&expression.text) {
                 Ok(constraint) => header.constraint = Some(constraint),
-                Err(why) => header.fault = Some(Fault::MalformedConstraint(Located::new(why.as_bytes(), offset))),
+                Err(why) => header.fault = Some(HeaderError::MalformedConstraint(Located::new(why.as_bytes(), offset))),
             }
         } else if starts_line && line.trim_ascii_end() == b"go:binary-only-package" {
             header.is_binary_only = true;
@@ -205,7 +205,7 @@ impl<'a> Reader<'a> {
     fn import_group(&mut self) -> Result<(), Located> {
         let (mut next, mut is_separated) = (self.scanner.code(), true);
         while !next.is(")") {
-            if next.kind == Kind::End {
+            if next.kind == Lexeme::End {
                 return Err(expected("')'", next));
             }
             if !is_separated {
@@ -224,10 +224,10 @@ impl<'a> Reader<'a> {
             true => self.after_separator(),
             false => (first, false),
         };
-        if literal.kind == Kind::Unterminated {
+        if literal.kind == Lexeme::Unterminated {
             return Err(expected("import path", literal));
         }
-        if literal.kind != Kind::String || is_separated {
+        if literal.kind != Lexeme::String || is_separated {
             return Err(Located::new(b"missing import path", literal.start));
         }
         let value =
@@ -247,7 +247,7 @@ impl<'a> Reader<'a> {
             if token.breaks_line() || token.is(";") {
                 return (self.scanner.code(), true);
             }
-            if token.kind != Kind::Comment {
+            if token.kind != Lexeme::Comment {
                 return (token, false);
             }
         }
@@ -274,7 +274,7 @@ fn has_only_letters(word: &[u8]) -> bool {
 }
 
 fn is_identifier(token: Token<'_>) -> bool {
-    token.kind == Kind::Word
+    token.kind == Lexeme::Word
         && !token.text[0].is_ascii_digit()
         && has_only_letters(token.text)
         && !TokenKind::of_word(token.text).is_keyword()
@@ -289,10 +289,10 @@ fn may_be_in_import_path(c: char) -> bool {
 fn expected(wanted: &str, found: Token<'_>) -> Located {
     let text = String::from_utf8_lossy(found.text);
     let message = match found.kind {
-        Kind::Unterminated if text.starts_with("/*") => "comment not terminated".into(),
-        Kind::Unterminated => "string literal not terminated".into(),
-        Kind::End => format!("expected {wanted}, found 'EOF'"),
-        _ if found.kind == Kind::String || is_identifier(found) => format!("expected {wanted}, found {text}"),
+        Lexeme::Unterminated if text.starts_with("/*") => "comment not terminated".into(),
+        Lexeme::Unterminated => "string literal not terminated".into(),
+        Lexeme::End => format!("expected {wanted}, found 'EOF'"),
+        _ if found.kind == Lexeme::String || is_identifier(found) => format!("expected {wanted}, found {text}"),
         _ => format!("expected {wanted}, found '{text}'"),
     };
     Located::new(message.as_bytes(), found.start)
@@ -319,7 +319,7 @@ fn embed_patterns(text: &[u8]) -> Vec<Located> {
     let last = memmem::find_iter(text, "//go:embed").last();
     while Some(scanner.offset) <= last {
         let token = scanner.token();
-        if token.kind == Kind::Comment && arguments(token.text, "//go:embed").is_some() {
+        if token.kind == Lexeme::Comment && arguments(token.text, "//go:embed").is_some() {
             let (start, line) = (token.start + "//go:embed".len(), &token.text["//go:embed".len()..]);
             let found = gander_syntax::embed_patterns(&String::from_utf8_lossy(line)).unwrap_or_default();
             patterns.extend(found.into_iter().map(|(at, pattern)| Located::new(pattern.as_bytes(), start + at)));
@@ -372,7 +372,10 @@ mod tests {
             (b"package p\n/* open", "comment not terminated"),
             (b"// caf\xe9\npackage p", "illegal UTF-8 encoding"),
         ] {
-            assert!(matches!(read(text).fault, Some(Fault::Syntax(fault)) if &*fault.text == message), "{message}");
+            assert!(
+                matches!(read(text).fault, Some(HeaderError::Syntax(fault)) if &*fault.text == message),
+                "{message}"
+            );
         }
     }
 

@@ -9,7 +9,7 @@ use memchr::{memchr, memmem};
 pub(super) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum Lexeme {
     /// An identifier, a keyword or part of a number.
     Word,
     String,
@@ -24,7 +24,7 @@ pub(super) enum Kind {
 
 #[derive(Clone, Copy)]
 pub(super) struct Token<'a> {
-    pub kind: Kind,
+    pub kind: Lexeme,
     pub text: &'a [u8],
     pub start: usize,
 }
@@ -35,7 +35,7 @@ impl Token<'_> {
     }
 
     pub fn breaks_line(&self) -> bool {
-        self.kind == Kind::Newline || self.kind == Kind::Comment && memchr(b'\n', self.text).is_some()
+        self.kind == Lexeme::Newline || self.kind == Lexeme::Comment && memchr(b'\n', self.text).is_some()
     }
 }
 
@@ -59,17 +59,19 @@ impl<'a> Scanner<'a> {
         let blanks = self.text[self.offset..].iter().take_while(|byte| matches!(byte, b' ' | b'\t' | b'\r')).count();
         let start = self.offset + blanks;
         let rest = &self.text[start..];
-        let closed = |kind, length: Option<usize>| length.map_or((Kind::Unterminated, rest.len()), |n| (kind, n));
+        let closed = |kind, length: Option<usize>| length.map_or((Lexeme::Unterminated, rest.len()), |n| (kind, n));
         let (kind, length) = match rest {
-            [] => (Kind::End, 0),
-            [b'\n', ..] => (Kind::Newline, 1),
-            [b'/', b'/', ..] => (Kind::Comment, memchr(b'\n', rest).unwrap_or(rest.len())),
-            [b'/', b'*', body @ ..] => closed(Kind::Comment, memmem::find(body, b"*/").map(|end| end + 4)),
-            [b'`', body @ ..] => closed(Kind::String, memchr(b'`', body).map(|end| end + 2)),
-            [b'"', ..] => quoted(rest, Kind::String),
-            [b'\'', ..] => quoted(rest, Kind::Other),
-            [first, ..] if is_word_byte(*first) => (Kind::Word, rest.iter().take_while(|&&b| is_word_byte(b)).count()),
-            _ => (Kind::Other, 1),
+            [] => (Lexeme::End, 0),
+            [b'\n', ..] => (Lexeme::Newline, 1),
+            [b'/', b'/', ..] => (Lexeme::Comment, memchr(b'\n', rest).unwrap_or(rest.len())),
+            [b'/', b'*', body @ ..] => closed(Lexeme::Comment, memmem::find(body, b"*/").map(|end| end + 4)),
+            [b'`', body @ ..] => closed(Lexeme::String, memchr(b'`', body).map(|end| end + 2)),
+            [b'"', ..] => quoted(rest, Lexeme::String),
+            [b'\'', ..] => quoted(rest, Lexeme::Other),
+            [first, ..] if is_word_byte(*first) => {
+                (Lexeme::Word, rest.iter().take_while(|&&b| is_word_byte(b)).count())
+            }
+            _ => (Lexeme::Other, 1),
         };
         self.offset = start + length;
         Token { kind, text: &rest[..length], start }
@@ -79,7 +81,7 @@ impl<'a> Scanner<'a> {
     pub fn code(&mut self) -> Token<'a> {
         loop {
             let token = self.token();
-            if !matches!(token.kind, Kind::Comment | Kind::Newline) {
+            if !matches!(token.kind, Lexeme::Comment | Lexeme::Newline) {
                 return token;
             }
         }
@@ -109,7 +111,7 @@ fn is_word_byte(byte: u8) -> bool {
 }
 
 /// Measures the literal that `text` opens, which has to end on its line.
-fn quoted(text: &[u8], kind: Kind) -> (Kind, usize) {
+fn quoted(text: &[u8], kind: Lexeme) -> (Lexeme, usize) {
     let mut end = 1;
     while let Some(&byte) = text.get(end).filter(|&&byte| byte != b'\n') {
         if byte == text[0] {
@@ -117,5 +119,5 @@ fn quoted(text: &[u8], kind: Kind) -> (Kind, usize) {
         }
         end += if byte == b'\\' { 2 } else { 1 };
     }
-    (Kind::Unterminated, end.min(text.len()))
+    (Lexeme::Unterminated, end.min(text.len()))
 }

@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 use super::directory::{Directory, Source};
 use super::files::{Entry, EntryKind, Files};
 use super::header::Header;
-use super::test_functions::Remarkable;
+use super::test_functions::UnusualTest;
 use crate::{Digest, digest};
 
 /// Above the coarsest tick of a file system's clock.
@@ -189,7 +189,7 @@ fn encode_file(source: &Source, old: &[u8]) -> Option<Vec<u8>> {
 
 /// Fills in `source` from a record, if that has the file's present `stamp`.
 fn decode_file(record: &[u8], stamp: &Stamp, source: &Source) {
-    let record = postcard::from_bytes::<FileRecord<Box<Header>, Box<[Remarkable]>>>(record).ok();
+    let record = postcard::from_bytes::<FileRecord<Box<Header>, Box<[UnusualTest]>>>(record).ok();
     let Some(record) = record.filter(|record| record.stamp == *stamp) else { return };
     if let Some(digest) = record.digest {
         _ = source.digest.set(Some(digest));

@@ -2,26 +2,26 @@
 //!
 //! Nearly every such function takes `*testing.T` or the like and needs no further thought. So a
 //! first pass looks only at what follows each `func`, even inside strings and comments. Just the
-//! files in which it finds something remarkable are scanned from the start.
+//! files in which it finds something unusual are scanned from the start.
 
 use memchr::memmem;
 use serde::{Deserialize, Serialize};
 
 use super::header::Located;
-use super::scanner::{Kind, Scanner, Token};
+use super::scanner::{Lexeme, Scanner, Token};
 
 /// A test, benchmark, fuzz target, example or `TestMain` that calls for a check or a complaint.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Remarkable {
+pub(crate) struct UnusualTest {
     /// Its name, placed at the keyword `func`.
     pub name: Located,
     /// The type of package testing to which its parameter has to point. An example has none, and `E` here.
     pub parameter: char,
-    pub signature: Signature,
+    pub signature: TestSignature,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Signature {
+pub(crate) enum TestSignature {
     Standard,
     /// Spelled acceptably, but only types can tell whether it is right.
     Unverified,
@@ -30,7 +30,7 @@ pub(crate) enum Signature {
 }
 
 /// Every `TestMain`, and the other functions unless their signature is [`Signature::Standard`].
-pub(super) fn remarkable(text: &[u8], has_standard_testing: bool) -> Vec<Remarkable> {
+pub(super) fn unusual_tests(text: &[u8], has_standard_testing: bool) -> Vec<UnusualTest> {
     let function_at = |start| function(text, start, has_standard_testing);
     if !memmem::find_iter(text, "func")
         .any(|start| may_be_named_test(&text[start + 4..]) && function_at(start).is_some())
@@ -53,8 +53,8 @@ fn top_level_functions(text: &[u8]) -> Vec<usize> {
     loop {
         let token = scanner.token();
         match token.kind {
-            Kind::End => return found,
-            Kind::Comment if !token.breaks_line() => continue,
+            Lexeme::End => return found,
+            Lexeme::Comment if !token.breaks_line() => continue,
             _ if depth == 0 && starts_declaration && token.is("func") => found.push(token.start),
             _ => depth += nesting(token),
         }
@@ -75,17 +75,17 @@ fn nesting(token: Token<'_>) -> isize {
 }
 
 /// Judges the function whose keyword is at `start`.
-fn function(text: &[u8], start: usize, has_standard_testing: bool) -> Option<Remarkable> {
+fn function(text: &[u8], start: usize, has_standard_testing: bool) -> Option<UnusualTest> {
     let mut scanner = Scanner::at(text, start + "func".len());
     let name = scanner.code().text;
     let mut parameter = parameter_for(str::from_utf8(name).ok()?)?;
     let is_generic = scanner.clone().code().is("[");
     if parameter == 'E' {
         let is_called = is_generic && is_run_as_example(&mut scanner);
-        return is_called.then(|| Remarkable {
+        return is_called.then(|| UnusualTest {
             name: Located::new(name, start),
             parameter,
-            signature: Signature::Generic,
+            signature: TestSignature::Generic,
         });
     }
     let spelled = pointer_parameter(&mut scanner);
@@ -93,13 +93,13 @@ fn function(text: &[u8], start: usize, has_standard_testing: bool) -> Option<Rem
         parameter = 'M';
     }
     let signature = match spelled {
-        _ if is_generic => Signature::Generic,
-        Some((_, name)) if name.text != [parameter as u8] => Signature::Wrong,
-        Some((Some(package), _)) if package.is("testing") && has_standard_testing => Signature::Standard,
-        Some(_) => Signature::Unverified,
-        None => Signature::Wrong,
+        _ if is_generic => TestSignature::Generic,
+        Some((_, name)) if name.text != [parameter as u8] => TestSignature::Wrong,
+        Some((Some(package), _)) if package.is("testing") && has_standard_testing => TestSignature::Standard,
+        Some(_) => TestSignature::Unverified,
+        None => TestSignature::Wrong,
     };
-    (signature != Signature::Standard || parameter == 'M').then(|| Remarkable {
+    (signature != TestSignature::Standard || parameter == 'M').then(|| UnusualTest {
         name: Located::new(name, start),
         parameter,
         signature,
@@ -135,9 +135,9 @@ fn first_of_last_comments<'a>(scanner: &mut Scanner<'a>) -> Option<&'a [u8]> {
     while depth > 0 {
         let token = scanner.token();
         match token.kind {
-            Kind::End => break,
-            Kind::Newline => (breaks_left, follows_code) = (breaks_left - 1, false),
-            Kind::Comment => {
+            Lexeme::End => break,
+            Lexeme::Newline => (breaks_left, follows_code) = (breaks_left - 1, false),
+            Lexeme::Comment => {
                 if breaks_left < 0 {
                     (first, breaks_allowed) = (None, i32::from(!follows_code));
                 }
@@ -153,7 +153,7 @@ fn first_of_last_comments<'a>(scanner: &mut Scanner<'a>) -> Option<&'a [u8]> {
 
 /// Matches `"(" [name] "*" [package "."] type [","] ")"` without results, giving package and type.
 fn pointer_parameter<'a>(scanner: &mut Scanner<'a>) -> Option<(Option<Token<'a>>, Token<'a>)> {
-    let word = |scanner: &mut Scanner<'a>| take(scanner, |token| token.kind == Kind::Word);
+    let word = |scanner: &mut Scanner<'a>| take(scanner, |token| token.kind == Lexeme::Word);
     let mark = |scanner: &mut Scanner<'a>, text| take(scanner, |token| token.is(text));
     mark(scanner, "(")?;
     word(scanner);
@@ -164,11 +164,11 @@ fn pointer_parameter<'a>(scanner: &mut Scanner<'a>) -> Option<(Option<Token<'a>>
     mark(scanner, ")")?;
     loop {
         let next = scanner.token();
-        if next.breaks_line() || next.kind == Kind::End || next.is("{") || next.is(";") {
+        if next.breaks_line() || next.kind == Lexeme::End || next.is("{") || next.is(";") {
             return Some(spelled);
         } else if next.is("(") {
             mark(scanner, ")")?;
-        } else if next.kind != Kind::Comment {
+        } else if next.kind != Lexeme::Comment {
             return None;
         }
     }
@@ -200,15 +200,15 @@ mod tests {
             func ExampleRun[P any]() { f() // first\n// Unordered output:\n// x\n}
             func ExampleNotRun[P any]() {\n// Output: x\n\n// last\n}
             func ExampleWithParameter[P any](P) { /* Output: */ }";
-        let found = remarkable(text.as_bytes(), true);
+        let found = unusual_tests(text.as_bytes(), true);
         let found: Vec<_> = found.iter().map(|f| (&*f.name.text, f.parameter, f.signature)).collect();
         let expected = [
-            ("TestMain", 'M', Signature::Standard),
-            ("TestAlias", 'T', Signature::Unverified),
-            ("FuzzResult", 'F', Signature::Wrong),
-            ("Benchmark", 'B', Signature::Wrong),
-            ("Test_generic", 'T', Signature::Generic),
-            ("ExampleRun", 'E', Signature::Generic),
+            ("TestMain", 'M', TestSignature::Standard),
+            ("TestAlias", 'T', TestSignature::Unverified),
+            ("FuzzResult", 'F', TestSignature::Wrong),
+            ("Benchmark", 'B', TestSignature::Wrong),
+            ("Test_generic", 'T', TestSignature::Generic),
+            ("ExampleRun", 'E', TestSignature::Generic),
         ];
         assert_eq!(found, expected);
     }
