@@ -37,6 +37,8 @@ pub(super) struct Outcome {
     pub reading: Option<Reading>,
 }
 
+type Conclusion = Result<Box<Outcome>, Error>;
+
 struct Run<'a> {
     engine: &'a Engine,
     plan: &'a (dyn Fn(PackageId) -> Effort + Sync),
@@ -46,9 +48,9 @@ struct Run<'a> {
     likeness: Option<Likeness<'a>>,
     verdicts: Option<Verdicts<'a>>,
     /// By package id.
-    outcomes: Vec<OnceLock<Result<Box<Outcome>, Error>>>,
+    outcomes: Vec<OnceLock<Conclusion>>,
     /// Those of the intermediate copies that were checked.
-    outcomes_of_copies: Mutex<Vec<(PackageId, Result<Box<Outcome>, Error>)>>,
+    outcomes_of_copies: Mutex<Vec<(PackageId, Conclusion)>>,
     done: AtomicUsize,
 }
 
