@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use clap::error::{ContextKind, ContextValue};
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use gander::{Config, GoFlags};
 
@@ -131,7 +131,9 @@ pub fn parse(arguments: Vec<OsString>) -> Arguments {
     Arguments::try_parse_from(arguments).unwrap_or_else(|error| {
         let looks_like_pattern = |word: &str| word.contains(['.', '/', '\\']) || matches!(word, "std" | "all");
         match error.get(ContextKind::InvalidSubcommand) {
-            Some(ContextValue::String(word)) if looks_like_pattern(word) => {
+            Some(ContextValue::String(word))
+                if error.kind() == ErrorKind::InvalidSubcommand && looks_like_pattern(word) =>
+            {
                 let advice = format!("a command has to come first, as in `gander check {}`", escape::plain(word));
                 Arguments::command().error(error.kind(), advice).exit()
             }

@@ -40,7 +40,8 @@ fn flags_may_be_spelled_as_for_go() {
         "check --C=p -tags a .",
     ];
     for arguments in failing {
-        let outcome = module.run(arguments);
+        // The race detector needs cgo, which is off where there is no C compiler.
+        let outcome = crate::Outcome::of(module.command(arguments).env("CGO_ENABLED", "1"));
         assert_eq!(outcome.status, 1, "{arguments}: {}", outcome.stderr);
     }
     for arguments in ["check", "check -tags=b", "check -race=false", "check -mod=readonly", "check -C q -tags a"] {
@@ -61,7 +62,7 @@ fn a_mistake_of_use_names_its_cause() {
         ("./...", "gander check ./..."),
         ("check modules/x", "write ./modules/x"),
         ("check modules/...", "write ./modules/..."),
-        ("", "Usage"),
+        ("-C .", "requires a subcommand"),
     ] {
         let outcome = module.run(arguments);
         assert_eq!((outcome.status, &*outcome.stdout), (2, ""), "{arguments}");

@@ -1,7 +1,5 @@
 //! Files and directories that are huge, malformed or out of reach, and errors in what cgo rewrites.
 
-use std::fs::File;
-
 use crate::Module;
 
 const CLEAN: &str = "package p\n";
@@ -23,7 +21,7 @@ fn files_beyond_a_limit_are_refused_unread() {
     let module = Module::new(&[("big/a.go", "package p\nvar _ = InB\n"), ("big/b.go", CLEAN), ("e/data", "")]);
     module.write("e/e.go", "package p\nimport _ \"embed\"\n//go:embed data\nvar s string\n");
     for name in ["big/b.go", "e/data"] {
-        File::options().write(true).open(module.path(name)).unwrap().set_len(2_000_000_001).unwrap();
+        std::fs::File::options().write(true).open(module.path(name)).unwrap().set_len(2_000_000_001).unwrap();
     }
     let errors = module.run("check --format json").json_lines();
     assert_eq!(Vec::from_iter(errors.iter().map(|error| &error["code"])), ["LimitExceeded", "InvalidEmbed"]);

@@ -141,7 +141,8 @@ impl Planner<'_> {
             return Ok(());
         }
         // Inside a module, the load itself meets a directory that cannot be read.
-        let is_loose = |dir: &Path| self.own_module.is_none() && enclosing_module(&here.files, dir).is_none();
+        let modules: FxHashSet<_> = tree.modules().collect();
+        let is_loose = |dir: &Path| self.own_module.is_none() && !dir.ancestors().any(|dir| modules.contains(dir));
         for (dir, error) in tree.unreadable.iter().filter(|(dir, _)| is_loose(dir)) {
             self.warnings.push(format!("{} was not searched for modules: {error}", spell(&here.dir, dir)));
         }

@@ -26,6 +26,18 @@ fn ports_are_those_of_the_installation() {
 }
 
 #[test]
+fn the_host_is_that_of_the_go_command() {
+    let (tree, Target { goos, goarch }) =
+        (Tree::new("-- a.go --\npackage a\n-- go/VERSION --\ngo1.26.0\n"), Target::host());
+    let (other, ports) = (if goarch == "amd64" { "arm64" } else { "amd64" }, "src/internal/platform/zosarch.go");
+    tree.write(&format!("go/{ports}"), fs::read(goroot().join(ports)).unwrap());
+    tree.write(&format!("go/pkg/tool/{goos}_{other}/compile"), "");
+    let mut config = tree.config();
+    set(&mut config, "GOROOT", tree.path("go"));
+    assert_eq!(load(&config, &["a.go"]).unwrap().target().goarch, other);
+}
+
+#[test]
 fn the_highest_of_the_local_toolchain_and_both_lines_is_selected() {
     let tree = Tree::new("-- a.go --\npackage a\n");
     let Target { goos, goarch } = Target::host();
