@@ -225,7 +225,7 @@ impl Drop for Client {
 }
 
 pub fn has_cgo() -> bool {
-    Command::new("go").args(["env", "CGO_ENABLED"]).output().unwrap().stdout.trim_ascii() == b"1"
+    Command::new("go").args(["env", "CGO_ENABLED"]).output().is_ok_and(|output| output.stdout.trim_ascii() == b"1")
 }
 
 pub fn frame(body: &str) -> String {
