@@ -149,7 +149,7 @@ impl Printer<'_> {
         self.name(spec.name);
         if !spec.type_params.is_empty() {
             let brackets = self.delimiter(Delimiter::TypeParams(spec.span.start));
-            self.params(&self.tree[spec.type_params], brackets, Params::TypeParams);
+            self.params(&self.tree[spec.type_params], brackets, Params::OfGenericType);
         }
         self.out.space(separator);
         if spec.alias {
@@ -169,7 +169,7 @@ impl Printer<'_> {
         self.name(func.name);
         if !func.type_params.is_empty() {
             let brackets = self.delimiter(Delimiter::TypeParams(self.tree[func.ty].anchor));
-            self.params(&self.tree[func.type_params], brackets, Params::FuncTypeParams);
+            self.params(&self.tree[func.type_params], brackets, Params::OfGenericFunc);
         }
         self.signature(func.ty);
         if let Body::Parsed(body) = func.body {

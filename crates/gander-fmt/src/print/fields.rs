@@ -13,9 +13,9 @@ const MAX_INLINE_MEMBER: u32 = 30;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Params {
     Values,
-    FuncTypeParams,
-    /// Those of a type, which must not look like the length of an array.
-    TypeParams,
+    OfGenericFunc,
+    /// The type parameters of a type, which must not look like the length of an array.
+    OfGenericType,
 }
 
 /// From the first name of `a, b T` to the end of its type.
@@ -66,7 +66,7 @@ impl Printer<'_> {
         if !fields.is_empty() && self.lines.is_broken(previous_end, close) {
             self.out.token(",", Role::Comma);
             self.out.line_breaks(self.out.lines_to(close), true);
-        } else if let (Params::TypeParams, [only]) = (kind, fields)
+        } else if let (Params::OfGenericType, [only]) = (kind, fields)
             && self.reads_as_expression(self.tree.unparen(only.ty))
         {
             self.out.token(",", Role::Comma);

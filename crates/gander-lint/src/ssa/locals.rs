@@ -214,10 +214,10 @@ impl<'p> Collector<'p> {
                 }
             }
             NodeKind::Defer(_) => _ = function.first_defer.get_or_insert(span.end),
-            NodeKind::Range { subject, body, .. } => {
-                if subject.ty().and_then(core_type).is_some_and(|ty| matches!(ty.kind(), TypeKind::Func(_))) {
-                    self.iterators.push((span.start, body.span()));
-                }
+            NodeKind::Range { subject, body, .. }
+                if subject.ty().and_then(core_type).is_some_and(|ty| matches!(ty.kind(), TypeKind::Func(_))) =>
+            {
+                self.iterators.push((span.start, body.span()));
             }
             _ => {}
         }

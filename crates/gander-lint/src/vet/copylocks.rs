@@ -131,7 +131,8 @@ fn lock_in<'p>(cx: &Cx<'p>, ty: Type<'p>) -> Option<Rc<str>> {
     if ty.basic().is_some() || ty.pointee().is_some() {
         return None;
     }
-    let Locks(known) = &*cx.memo(Locks::default);
+    let locks = cx.memo(Locks::default);
+    let known = &locks.0;
     if let Some(path) = known.borrow().get(&ty) {
         return path.clone();
     }

@@ -99,7 +99,8 @@ impl<'p> Reach<'_, 'p> {
 
     fn any_passes(&mut self, clauses: Nodes<'p>) -> bool {
         let lists = clauses.iter().filter_map(statements);
-        lists.fold(false, |passes, list| with_stack(|| self.list_passes(list)) || passes)
+        // Every clause has to be gone through, for the dead code in it.
+        lists.filter(|&list| with_stack(|| self.list_passes(list))).count() > 0
     }
 
     fn breakable(&mut self, passes: impl FnOnce(&mut Self) -> bool) -> bool {

@@ -63,8 +63,10 @@ struct Underway {
     /// What cgo has against it.
     problems: Vec<Problem>,
     /// Each with its result, which is absent after a fault.
-    batches: Vec<(Batch, Mutex<Option<(Findings, Reading)>>)>,
+    batches: Vec<(Batch, Mutex<Option<BatchResult>>)>,
 }
+
+type BatchResult = (Findings, Reading);
 
 /// Returns the outcomes, each package's after those of its imports.
 pub(super) fn all(
@@ -72,7 +74,7 @@ pub(super) fn all(
     plan: &(dyn Fn(PackageId) -> Effort + Sync),
     reader: &dyn Reader,
     options: &Options,
-) -> Result<Vec<(PackageId, Box<Outcome>)>, Error> {
+) -> Result<Vec<(PackageId, Outcome)>, Error> {
     let graph = &*engine.graph;
     let mut run = Run {
         engine,
@@ -95,8 +97,8 @@ pub(super) fn all(
     });
     let mut copies = run.outcomes_of_copies.into_inner().unwrap_or_else(PoisonError::into_inner);
     copies.sort_by_key(|&(id, _)| graph.originals(id).map(|pair| pair.map(|id| graph.import_path(id))));
-    let copies = copies.into_iter().map(|(id, outcome)| outcome.map(|outcome| (id, outcome)));
-    let outcome = |&id: &PackageId| Some(run.outcomes[id.index()].take()?.map(|outcome| (id, outcome)));
+    let copies = copies.into_iter().map(|(id, outcome)| outcome.map(|outcome| (id, *outcome)));
+    let outcome = |&id: &PackageId| Some(run.outcomes[id.index()].take()?.map(|outcome| (id, *outcome)));
     graph
         .dependency_order()
         .iter()

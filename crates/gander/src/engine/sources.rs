@@ -36,6 +36,9 @@ pub(crate) struct Inputs {
     pub problems: Vec<Problem>,
 }
 
+/// A file, and whether cgo wrote it.
+type CompiledFile = (GoFile, bool);
+
 impl Sources {
     pub fn new(graph: Arc<Graph>, lang: Option<u32>, texts: Option<Texts>, platforms: Option<Arc<Platforms>>) -> Self {
         let release = graph.toolchain().version().minor().max(lang.unwrap_or(0));
@@ -72,8 +75,8 @@ impl Sources {
         Ok(Inputs { files, problems })
     }
 
-    /// Each file with whether cgo wrote it, and why cgo wrote none if it failed.
-    fn compiled_files(&self, id: PackageId) -> Result<(Vec<(GoFile, bool)>, Vec<Problem>), Error> {
+    /// Also says why cgo wrote none, if it failed.
+    fn compiled_files(&self, id: PackageId) -> Result<(Vec<CompiledFile>, Vec<Problem>), Error> {
         let generated = self.runs_cgo(id).then(|| self.graph.cgo(id)).transpose()?.unwrap_or_default();
         let written = self.graph.package(id).files.iter().filter(|file| !file.imports_c || generated.files.is_empty());
         let files =

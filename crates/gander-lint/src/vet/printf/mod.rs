@@ -76,7 +76,7 @@ fn call<'p>(cx: &Cx<'p>, node: Node<'p>) -> Option<()> {
 
 /// The number of parameters before the `...`, and whether that is `...any`.
 fn variadic_shape(function: Type) -> Option<(usize, bool)> {
-    let (fixed, last) = function.is_variadic().then(|| function.params().enumerate().last())??;
+    let (fixed, last) = function.is_variadic().then(|| function.params().enumerate().next_back())??;
     let TypeKind::Slice(elem) = last.ty().kind() else { return None };
     let is_any = matches!(elem.unalias().kind(), TypeKind::Interface { methods, embedded } if methods.is_empty() && embedded.is_empty());
     Some((fixed, is_any))

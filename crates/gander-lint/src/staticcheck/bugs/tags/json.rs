@@ -167,7 +167,10 @@ impl<'t> Reader<'t> {
                 _ => literal.push(c),
             }
         }
-        Err(format!("single-quoted string not terminated: {}...", &self.rest[..self.rest.floor_char_boundary(10)]))
+        Err(format!(
+            "single-quoted string not terminated: {}...",
+            (0..=10).rev().find_map(|end| self.rest.get(..end)).unwrap_or_default()
+        ))
     }
 
     fn take(&mut self, len: usize) -> &'t str {
