@@ -35,6 +35,19 @@ pub struct NilResults(Vec<Nilness>);
 summary!(AlwaysTyped);
 
 impl Summary for AlwaysTyped {
+    /// This is asked of every function whose error is compared with `nil`, and most have a line `return …, nil`.
+    fn from_text(function: Object<'_>, body: &[u8]) -> Option<Self> {
+        function.ty().results().rev().skip(1).all(|result| !result.ty().is_interface()).then_some(())?;
+        let returns_nil =
+            |line: &[u8]| line == b"return nil" || (line.starts_with(b"return ") && line.ends_with(b", nil"));
+        let mut lines = body.strip_suffix(b"}")?.trim_ascii_end().split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+        // From the first function literal on, only the last line is surely the function's own.
+        let has_literal = |line: &[u8]| memchr::memmem::find(line, b"func").is_some();
+        let found =
+            lines.next_back().is_some_and(returns_nil) || lines.take_while(|line| !has_literal(line)).any(returns_nil);
+        found.then(Self::default)
+    }
+
     fn compute<'p>(cx: &Cx<'p>, function: Object<'p>, body: Option<Node<'p>>) -> Self {
         let Some(body) = body else { return Self::default() };
         let interfaces = function.ty().results().enumerate().filter(|(_, result)| result.ty().is_interface());

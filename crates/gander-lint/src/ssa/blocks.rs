@@ -7,7 +7,7 @@ use std::cell::{Cell, OnceCell};
 
 use gander::analysis::Cx;
 use gander::flow::{End, Graph};
-use gander::{BinaryOp, Kind, Node, NodeKind, UnaryOp};
+use gander::{BinaryOp, Category, Kind, Node, NodeKind, UnaryOp};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
@@ -160,14 +160,14 @@ impl<'p> Blocks<'p> {
 }
 
 /// Whether it is worth reading the callee's body to learn that a call does not return. People write nothing after
-/// such a call, except to switch off the rest of a test.
+/// such a call, except to switch off the rest of a test, and give such a function no results.
 fn may_stop(call: Node, body: Node) -> bool {
     let ends_an_arm = call.parent().is_some_and(|it| it.next_sibling().is_none() && it.parent() != Some(body));
-    ends_an_arm || is_named_as_if_it_stops(call)
+    (ends_an_arm && call.category() == Some(Category::NoValue)) || is_named_as_if_it_stops(call)
 }
 
 pub fn is_named_as_if_it_stops(call: Node) -> bool {
-    let Some(callee) = call.as_call().map(|call| call.callee) else { return false };
+    let Some(callee) = call.children().first().filter(|_| call.tag() == Kind::Call) else { return false };
     let name = if callee.tag() == Kind::Selector { callee.children().last() } else { Some(callee) };
     let stems = ["panic", "Panic", "fatal", "Fatal", "Skip", "FailNow", "Exit", "Goexit", "throw"];
     name.and_then(Node::name).is_some_and(|name| stems.iter().any(|stem| name.starts_with(stem)))

@@ -138,7 +138,7 @@ pub(super) fn cuts_off_code(statement: Node) -> bool {
     }
     let mut last = statement;
     for _ in 0..HORIZON {
-        let Some(parent) = last.parent() else { return false };
+        let Some(parent) = last.parent().filter(|it| it.tag() != Kind::FuncDecl) else { return false };
         let is_final = last.next_sibling().is_none();
         last = match parent.kind() {
             NodeKind::Block(_) | NodeKind::CaseClause { .. } | NodeKind::CommClause { .. } if !is_final => return true,
@@ -167,28 +167,36 @@ pub(super) fn cuts_off_code(statement: Node) -> bool {
 }
 
 fn never_ends(statement: Node) -> bool {
-    match statement.kind() {
-        NodeKind::Return(_) | NodeKind::Branch { .. } => true,
-        NodeKind::ExprStmt(call) => is_named_as_if_it_stops(call),
-        NodeKind::Select(clauses) => clauses.is_empty(),
-        NodeKind::For { cond: None, body, .. } => !body.walk().take(1000).any(|node| {
-            node.tag() == Kind::Branch && matches!(node.kind(), NodeKind::Branch { kind: BranchKind::Break, .. })
-        }),
+    let is_break = |node: Node| {
+        node.tag() == Kind::Branch && matches!(node.kind(), NodeKind::Branch { kind: BranchKind::Break, .. })
+    };
+    match statement.tag() {
+        Kind::Return | Kind::Branch => true,
+        Kind::ExprStmt => statement.children().first().is_some_and(is_named_as_if_it_stops),
+        Kind::Select => statement.children().is_empty(),
+        Kind::For => {
+            matches!(statement.kind(), NodeKind::For { cond: None, body, .. } if !body.walk().take(1000).any(is_break))
+        }
         _ => false,
     }
 }
 
 /// Whether it is an `if` that tests a variable, and may lead to the same place either way: `if ok {}`.
 pub(super) fn may_decide_nothing(statement: Node) -> bool {
-    let NodeKind::If { mut cond, then, .. } = statement.kind() else { return false };
+    let Some(NodeKind::If { mut cond, then, .. }) = (statement.tag() == Kind::If).then(|| statement.kind()) else {
+        return false;
+    };
     let only_jumps = |it: Node| it.tag() == Kind::Branch || (it.tag() == Kind::Return && it.children().is_empty());
     let is_redundant =
         then.children().only().is_some_and(only_jumps) && statement.next_sibling().is_none_or(only_jumps);
+    if !then.children().is_empty() && !is_redundant {
+        return false;
+    }
     while let NodeKind::Paren(last)
     | NodeKind::Unary { op: UnaryOp::Not, operand: last }
     | NodeKind::Binary { op: BinaryOp::AndAnd | BinaryOp::OrOr, right: last, .. } = cond.kind()
     {
         cond = last;
     }
-    (then.children().is_empty() || is_redundant) && cond.tag() == Kind::Name
+    cond.tag() == Kind::Name
 }

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::ops::{Index, Range};
 
-use gander::{File, Kind, Node, NodeKind, Object, ObjectKind, Span, TypeKind, Walk};
+use gander::{File, Kind, Node, NodeKind, Object, ObjectKind, Span, Walk};
 use rustc_hash::FxHashMap;
 
 use super::glance::{cuts_off_code, may_decide_nothing};
@@ -206,26 +206,33 @@ impl<'p> Collector<'p> {
         let Some(index) = self.close_before(span.start) else { return };
         let function = &mut self.locals.functions[index];
         function.has_idle_code = function.has_idle_code || cuts_off_code(node) || may_decide_nothing(node);
-        match node.kind() {
-            NodeKind::Return(values) => {
+        match node.tag() {
+            Kind::Return => {
+                let values = node.children();
                 for (position, result) in (0..).zip(function.results.clone()) {
                     let roles = (!values.is_empty()).then_some(Role::Return(position)).into_iter().chain([Role::Read]);
                     roles.for_each(|role| self.mention(VariableId(result), node, span.end, role));
                 }
             }
-            NodeKind::Defer(_) => _ = function.first_defer.get_or_insert(span.end),
-            NodeKind::Range { subject, body, .. }
-                if subject.ty().and_then(core_type).is_some_and(|ty| matches!(ty.kind(), TypeKind::Func(_))) =>
-            {
-                self.iterators.push((span.start, body.span()));
+            Kind::Defer => _ = function.first_defer.get_or_insert(span.end),
+            Kind::Range => {
+                if let NodeKind::Range { subject, body, .. } = node.kind()
+                    && subject.ty().and_then(core_type).and_then(gander::Type::signature).is_some()
+                {
+                    self.iterators.push((span.start, body.span()));
+                }
             }
             _ => {}
         }
     }
 
     fn name(&mut self, name: Node<'p>) -> Option<()> {
+        let (parent, child) = context(name)?;
+        if parent.tag() == Kind::Selector && child.previous_sibling().is_some() {
+            return None;
+        }
         let Some(object) = name.referent() else { return self.declared_name(name) };
-        let id = *(object.kind() == ObjectKind::Var).then(|| self.locals.by_object.get(&object))??;
+        let id = *self.locals.by_object.get(&object)?;
         let (start, owner) = (name.span().start, self.locals[id].function);
         if self.close_before(start)? != owner {
             let literal = self.open.get(self.open.partition_point(|&(function, _)| function <= owner))?.0;
@@ -238,7 +245,6 @@ impl<'p> Collector<'p> {
         }
         self.locals.functions[owner].has_idle_code |= start < self.constant_until;
 
-        let (parent, child) = context(name)?;
         let (is_read, is_written) = match parent.tag() {
             Kind::Assign | Kind::Define => (start > parent.anchor(), start < parent.anchor()),
             Kind::Compound | Kind::IncDec => (true, child.previous_sibling().is_none()),

@@ -56,15 +56,15 @@ impl<'p> Mention<'p> {
 
     /// Absent unless it is a write.
     pub fn source(self) -> Option<Source<'p>> {
-        Some(match (self.role, self.node.kind()) {
-            (Role::Read | Role::Capture, _) => return None,
-            (Role::Parameter, _) => Source::Parameter,
-            (Role::Result, _) => Source::Zero,
-            (Role::Return(index), NodeKind::Return(values)) => {
-                let is_tuple = values.only().and_then(Node::ty).is_some_and(is_tuple);
-                pick(values, index as usize, is_tuple)
+        Some(match self.role {
+            Role::Read | Role::Capture => return None,
+            Role::Parameter => Source::Parameter,
+            Role::Result => Source::Zero,
+            Role::Return(index) => {
+                let values = self.node.children();
+                pick(values, index as usize, values.only().and_then(Node::ty).is_some_and(is_tuple))
             }
-            _ => {
+            Role::Write => {
                 let (statement, target) = context(self.node)?;
                 let Some((left, right)) = sides(statement) else { return Some(Source::Other) };
                 pick(right, left.index_of(target)?, left.len() != right.len())
@@ -82,7 +82,7 @@ fn pick<'p>(values: Nodes<'p>, index: usize, is_tuple: bool) -> Source<'p> {
 }
 
 fn sides(statement: Node<'_>) -> Option<(Nodes<'_>, Nodes<'_>)> {
-    match statement.kind() {
+    match matches!(statement.tag(), Kind::Assign | Kind::Define | Kind::ValueSpec).then(|| statement.kind())? {
         NodeKind::Assign { left, right } | NodeKind::Define { left, right } => Some((left, right)),
         NodeKind::ValueSpec { names, values, .. } => Some((names, values)),
         _ => None,

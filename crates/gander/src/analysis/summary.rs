@@ -14,6 +14,7 @@ use std::hash::Hash;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
+use gander_syntax::ast::{Body, Decl};
 use gander_types::model::ObjectId;
 use gander_types::{Depth, PackageCheck, ParsedFile, Plan, Sharing, WorldPackageId, check_lone_body};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -29,6 +30,11 @@ use crate::{File, Node, Object, Package, Program};
 pub trait Summary: Any + Default + Hash + Send + Sync {
     /// The answer, if the function's name or type settles it. Most do, and their bodies are then never read.
     fn from_declaration(_function: Object<'_>) -> Option<Self> {
+        None
+    }
+
+    /// The answer, if the text of the body, braces included, settles it. The body is then not parsed or checked.
+    fn from_text(_function: Object<'_>, _body: &[u8]) -> Option<Self> {
         None
     }
 
@@ -175,7 +181,14 @@ impl<'p> Cx<'p> {
     }
 
     fn summarize_function<T: Summary>(&self, solver: &Solver, id: ObjectId) -> Answer {
-        let body = self.outline_with(id).and_then(|outline| check_lone_body(&self.analyzer.engine.world, id, outline));
+        let outline = self.outline_with(id);
+        let function = self.package().program().package_with_id(id.package).object(id.index);
+        if let Some(settled) =
+            outline.as_ref().and_then(|it| T::from_text(function, skipped_body(it, function.offset()?)?))
+        {
+            return Answer::new(settled, Arc::new([]));
+        }
+        let body = outline.and_then(|outline| check_lone_body(&self.analyzer.engine.world, id, outline));
         let files = Vec::from_iter(body.map(|body| Source::of_body(id.package, body)));
         self.summarize(solver, Contents { id: id.package, files, facts: None }, |cx| {
             T::compute(cx, cx.package().object(id.index), cx.file.and_then(|file| file.roots().first()))
@@ -258,4 +271,16 @@ impl<'p> Cx<'p> {
         let typed = check.batches(usize::MAX).into_iter().filter_map(move |batch| check.check_bodies(world, &batch).1);
         typed.map(move |file| Source::typed(id, file))
     }
+}
+
+/// The text of the body of the function whose name is at `offset`.
+fn skipped_body(outline: &ParsedFile, offset: u32) -> Option<&[u8]> {
+    let decls = &outline.syntax.decls;
+    let Decl::Func(func) = decls.get(decls.partition_point(|decl| decl.span.end <= offset))?.kind else { return None };
+    let span = match outline.syntax.tree[func].body {
+        Body::Skipped(span) => span,
+        Body::Parsed(block) => outline.syntax.tree[block].span,
+        Body::Missing => return None,
+    };
+    outline.text.get(span.range())
 }

@@ -1,5 +1,5 @@
 use gander::analysis::{Cx, Summary};
-use gander::{BinaryOp, Kind, Node, NodeKind, Object, ObjectKind, TypeKind};
+use gander::{BinaryOp, Category, Kind, Node, NodeKind, Object, TypeKind};
 
 use crate::ssa::{Exit, Locals, Role, Ssa, Test, Value, constant, context, flag};
 use crate::support::{binary, core_type, ensure, int_value, is_tuple, static_callee};
@@ -20,7 +20,7 @@ rule! {
 
 fn odd_length<'p>(cx: &Cx<'p>, node: Node<'p>) -> Option<()> {
     let call = node.as_call()?;
-    let signature = call.function().filter(|it| it.kind() != ObjectKind::Builtin)?.ty();
+    let signature = call.callee.ty().filter(|_| call.callee.category() != Some(Category::Builtin))?;
     let last = signature.params().len().checked_sub(1)?;
     for (index, argument) in call.args.iter().enumerate().take(last + 1) {
         let is_variadic = index == last && signature.is_variadic();
