@@ -102,11 +102,15 @@ pub fn organize_imports(
     release: u32,
 ) -> Result<String, Error> {
     let mut document = Document::parse(source, release)?;
+    let is_settled = document.are_imports_plainly_separated(local_prefixes);
     document.change_imports(changes);
     document.merge_import_decls();
     document.sort_imports_by_origin(local_prefixes);
     // goimports prints twice too, which shows where one pass of gofmt is not enough.
     let sorted = print::file(document);
+    if is_settled && sorted.as_bytes() == source {
+        return Ok(sorted);
+    }
     let mut document = Document::parse(sorted.as_bytes(), release).map_err(|_| Error::WouldBreak)?;
     document.separate_imports_by_origin(local_prefixes);
     imports::sort(&mut document);

@@ -179,6 +179,13 @@ impl Catalog {
         sources.map(|source| source.path.clone()).collect()
     }
 
+    /// Those of them that are for this platform.
+    pub fn selected_files(&self, dir: &Path, with_tests: bool) -> Vec<Arc<Path>> {
+        let Ok(directory) = self.build.files.directory(dir) else { return Vec::new() };
+        let sources = directory.go_sources().filter(|it| with_tests || !it.is_test);
+        sources.filter(|it| select::is_selected(&self.build, it)).map(|source| source.path.clone()).collect()
+    }
+
     /// The contents of the file at an absolute path, as the overlay has them.
     pub fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         self.build.files.read(path)

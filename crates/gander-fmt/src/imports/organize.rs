@@ -216,12 +216,24 @@ impl<'a> Document<'a> {
 
     /// Puts an empty line between neighbours of different origins, in a document that is as it was parsed.
     pub fn separate_imports_by_origin(&mut self, local_prefixes: &[String]) {
-        for pair in self.imports.iter().flat_map(|decl| decl.specs.windows(2)) {
-            if origin(&pair[0].path, local_prefixes) != origin(&pair[1].path, local_prefixes)
-                && self.lines.distance(pair[0].span.end, pair[1].span.start, 2) == 1
-            {
-                self.lines.set_line_start(self.lines.line_start(pair[1].span.start) + 1, true);
-            }
+        for start in self.changes_of_origin(local_prefixes) {
+            self.lines.set_line_start(self.lines.line_start(start) + 1, true);
         }
+    }
+
+    /// Whether those lines are there, and there is no comment among the imports that gofmt's sorting could move.
+    pub fn are_imports_plainly_separated(&self, local_prefixes: &[String]) -> bool {
+        self.changes_of_origin(local_prefixes).is_empty()
+            && self.imports.iter().all(|decl| self.comments.between(decl.start, decl.end()).is_empty())
+    }
+
+    /// The starts of the imports that are directly below one of another origin.
+    fn changes_of_origin(&self, local_prefixes: &[String]) -> Vec<u32> {
+        let is_change = |pair: &&[Import]| {
+            origin(&pair[0].path, local_prefixes) != origin(&pair[1].path, local_prefixes)
+                && self.lines.distance(pair[0].span.end, pair[1].span.start, 2) == 1
+        };
+        let pairs = self.imports.iter().flat_map(|decl| decl.specs.windows(2));
+        pairs.filter(is_change).map(|pair| pair[1].span.start).collect()
     }
 }

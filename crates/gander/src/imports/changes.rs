@@ -28,14 +28,14 @@ impl Chooser {
         let mut missing: Vec<_> = references.values().filter(|reference| is_missing(reference, &imports)).collect();
         let mut added = Vec::new();
         if !missing.is_empty() {
-            let search = Search::new(self, file).in_package(outline.package);
+            let search = Search::new(self, file, Reach::Far).in_package(outline.package);
             let mut siblings = search.siblings();
             siblings.retain(|sibling| sibling.package == outline.package);
             missing.retain(|reference| !siblings.iter().any(|sibling| sibling.names.contains_key(&reference.name)));
             let unused = imports.iter_mut().filter(|import| !references.contains_key(&*import.name));
             unused.filter(|_| !missing.is_empty()).for_each(|import| import.look_up(self));
             missing.retain(|reference| is_missing(reference, &imports));
-            added.extend(missing.iter().filter_map(|it| search.best_matches(it, Reach::Far).into_iter().next()));
+            added.extend(missing.iter().filter_map(|it| search.best_matches(it).into_iter().next()));
             added.sort();
         }
 

@@ -66,20 +66,20 @@ impl Chooser {
 
     /// The best import for a reference in `file`. It has a name unless the path tells the package's.
     pub fn choose(&self, file: &Path, reference: &Reference) -> Option<ImportSpec> {
-        Search::new(self, file).best_matches(reference, Reach::Far).into_iter().next()
+        Search::new(self, file, Reach::Far).best_matches(reference).into_iter().next()
     }
 
     /// The path of the package with the reference's name, if nothing nearby is as good. It searches less widely, so as
     /// to be quick when there is none.
     pub fn choose_if_certain(&self, file: &Path, reference: &Reference) -> Option<String> {
-        let [only] = Search::new(self, file).best_matches(reference, Reach::Near).try_into().ok()?;
+        let [only] = Search::new(self, file, Reach::Near).best_matches(reference).try_into().ok()?;
         (self.package_name(&only.path)? == reference.name.as_str()).then_some(only.path)
     }
 
     /// All packages that `file` may import on this platform: the standard ones, then those of the main modules, then
     /// those of their requirements. Whether one would close a cycle is not looked at.
     pub fn packages(&self, file: &Path) -> Vec<Importable> {
-        let search = Search::new(self, file);
+        let search = Search::new(self, file, Reach::Far);
         let providers = [Provider::Standard, Provider::Main, Provider::Required, Provider::Indirect];
         let trees: Vec<_> = providers.into_iter().flat_map(|provider| self.catalog.trees(provider)).collect();
         let listed = trees.into_par_iter().flat_map(|tree| self.catalog.packages(tree));

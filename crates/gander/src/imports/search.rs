@@ -18,7 +18,7 @@ const PREFERRED: [&str; 3] = ["crypto/rand", "math/rand/v2", "html/template"];
 /// How far to look.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Reach {
-    /// Of the requirements, only direct ones whose path suggests the name.
+    /// Of the requirements, only direct ones whose path suggests the name. Only files for this platform count.
     Near,
     Far,
 }
@@ -28,6 +28,7 @@ pub(super) struct Search<'c> {
     chooser: &'c Chooser,
     file: &'c Path,
     dir: &'c Path,
+    reach: Reach,
     is_test: bool,
     /// That of its package.
     import_path: Option<String>,
@@ -37,13 +38,13 @@ pub(super) struct Search<'c> {
 }
 
 impl<'c> Search<'c> {
-    pub fn new(chooser: &'c Chooser, file: &'c Path) -> Search<'c> {
+    pub fn new(chooser: &'c Chooser, file: &'c Path, reach: Reach) -> Search<'c> {
         let dir = file.parent().unwrap_or(file);
         let catalog = &chooser.catalog;
         let is_test = file.as_os_str().as_encoded_bytes().ends_with(b"_test.go");
         let is_standard = catalog.toolchain().root().is_some_and(|root| dir.starts_with(root));
         let import_path = catalog.import_path_of(dir);
-        Search { chooser, file, dir, is_test, import_path, is_standard, package: OnceLock::new() }
+        Search { chooser, file, dir, reach, is_test, import_path, is_standard, package: OnceLock::new() }
     }
 
     /// For a file whose text is not the one on disk.
@@ -71,7 +72,7 @@ impl<'c> Search<'c> {
     }
 
     /// The matches in the first place that has any, and of those the ones that match best. The preferred is first.
-    pub fn best_matches(&self, reference: &Reference, reach: Reach) -> Vec<ImportSpec> {
+    pub fn best_matches(&self, reference: &Reference) -> Vec<ImportSpec> {
         let (catalog, name) = (&self.chooser.catalog, reference.name.as_str());
         let trees = |provider, is_suggested: Option<bool>| {
             let is_wanted = |tree: &&PackageTree| is_suggested.is_none_or(|it| it == suggests(&tree.import_path, name));
@@ -91,7 +92,7 @@ impl<'c> Search<'c> {
             &|| trees(Provider::Indirect, Some(true)),
             &|| trees(Provider::Indirect, Some(false)),
         ];
-        let places = near.iter().chain(if reach == Reach::Far { &far[..] } else { &near_requirements });
+        let places = near.iter().chain(if self.reach == Reach::Far { &far[..] } else { &near_requirements });
         places.map(|place| place()).find(|matches| !matches.is_empty()).unwrap_or_default()
     }
 
@@ -163,7 +164,10 @@ impl<'c> Search<'c> {
             return None;
         }
         let is_own = self.import_path.as_ref() == Some(&package.import_path);
-        let mut files = self.chooser.outlines(&catalog.go_files(&package.dir, is_own));
+        let mut files = self.chooser.outlines(&match self.reach {
+            Reach::Near => catalog.selected_files(&package.dir, is_own),
+            Reach::Far => catalog.go_files(&package.dir, is_own),
+        });
         let is_part = |name: &str| if by_own_name { name == reference.name.as_str() } else { !name.ends_with("_test") };
         files.retain(|file| file.package != "main" && is_part(file.package));
         let has_member = |(member, arguments): &(_, Option<usize>)| {
