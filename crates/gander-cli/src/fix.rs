@@ -69,7 +69,7 @@ fn write(Mended { changes, fixed, .. }: &Mended) -> Result<()> {
 }
 
 fn show(Mended { changes, verdict, .. }: &Mended, config: &Config) -> Result<ExitCode> {
-    let dir = std::path::absolute(&config.dir)?;
+    let dir = config.working_directory()?;
     let diff = |Change { path, old, new }: &Change| {
         let name = path.strip_prefix(&dir).unwrap_or(path).to_string_lossy().replace(MAIN_SEPARATOR, "/");
         fix::unified_diff(&name, old, new)

@@ -39,7 +39,7 @@ fn integer_to_string<'p>(cx: &Cx<'p>, node: Node<'p>) -> Option<()> {
         let digits = format!("{}({})", cx.qualified("fmt", "Sprint"), operand.text());
         let is_plain = matches!(string.unalias().kind(), TypeKind::Basic(_));
         let edit = Edit::replace(if is_plain { node } else { operand }, digits);
-        finding = finding.safe_fix("Format the number as a decimal", [edit]);
+        finding = finding.unsafe_fix("Format the number as a decimal", [edit]);
     }
     if sources.iter().all(|&ty| ty.basic().is_some_and(|it| it != Basic::String)) {
         let edit = Edit::replace(operand, format!("rune({})", operand.text()));

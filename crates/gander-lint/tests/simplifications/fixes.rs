@@ -132,3 +132,11 @@ fn what_may_change_behaviour_or_lose_a_comment_is_unsafe() {
     risky("S1028", r#"_ = errors.New(fmt.Sprintf("%w", err))"#, r#"_ = fmt.Errorf("%w", err)"#);
     risky("S1021", "var k int // why\nk = 1\n_ = k", "var k int = 1\n_ = k");
 }
+
+#[test]
+fn the_constants_of_the_system_may_coincide_elsewhere() {
+    let source =
+        "import \"syscall\"\nfunc f(e syscall.Errno) { if e == syscall.EAGAIN {} else if e == syscall.EINTR {} }";
+    assert_eq!(fixed_safely(rule("QF1003"), source), source);
+    assert!(fixed(rule("QF1003"), source).contains("case syscall.EINTR:"));
+}

@@ -1,8 +1,10 @@
 use gander::analysis::Cx;
-use gander::{BinaryOp, Edit, Kind, Node, NodeKind, Span};
+use gander::{BinaryOp, Edit, Kind, Node, NodeKind, Safety, Span};
 use rustc_hash::FxHashSet;
 
-use crate::support::{binary, ensure, equal, exposes_composite, header, may_have_side_effects, render, untyped_kind};
+use crate::support::{
+    binary, ensure, equal, exposes_composite, header, may_have_side_effects, render, safe_if, untyped_kind,
+};
 
 rule! {
     /// If every case compares the same value, that value can be the tag of the switch.
@@ -48,7 +50,7 @@ fn untagged_switch<'p>(cx: &Cx<'p>, switch: Node<'p>) -> Option<()> {
         let separator = if init.is_some() { ";" } else { "" };
         let tag = Edit::replace(Span::new(start, start + brace as u32), format!("{separator} {} ", tag.text()));
         let values = edits.into_iter().map(|(condition, values)| Edit::replace(condition, list(&values)));
-        finding.safe_fix("Use a tagged switch", std::iter::once(tag).chain(values));
+        finding.fix(cases.safety(), "Use a tagged switch", std::iter::once(tag).chain(values));
     }
     Some(())
 }
@@ -76,6 +78,12 @@ impl<'p> Cases<'p> {
             }
         }
         Some(self.values[known..].to_vec())
+    }
+
+    /// The system's constants may coincide on another platform, as `EAGAIN` and `EWOULDBLOCK` do on most.
+    pub fn safety(&self) -> Safety {
+        let mut homes = self.values.iter().filter_map(|value| value.unparen().object()?.package());
+        safe_if(!homes.any(|home| home.path() == "syscall" || home.path().starts_with("golang.org/x/sys/")))
     }
 
     /// A tag must have a type of its own, and no constant may be listed twice.

@@ -52,7 +52,7 @@ fn if_chain<'p>(cx: &Cx<'p>, first: Node<'p>) -> Option<()> {
     if cases.would_compile() && !next.is_some_and(|block| block.walk().any(is_plain_break)) {
         let clauses = branches.iter().map(|(values, block)| (format!("case {}:", list(values)), *block));
         let clauses = clauses.chain(next.map(|block| ("default:".to_owned(), block)));
-        finding.safe_fix("Use a tagged switch", into_switch(first, tag, clauses));
+        finding.fix(cases.safety(), "Use a tagged switch", into_switch(first, tag, clauses));
     }
     Some(())
 }
