@@ -60,13 +60,9 @@ fn assignment<'p>(cx: &Cx<'p>, node: Node<'p>) -> Option<()> {
 }
 
 fn operands<'p>(cx: &Cx<'p>, node: Node<'p>) -> Option<()> {
-    let (NodeKind::Call { args: list, .. } | NodeKind::Composite { elements: list, .. } | NodeKind::Return(list)) =
-        node.kind()
-    else {
-        return None;
-    };
-    for operand in list {
-        let operand = if let NodeKind::KeyValue { value, .. } = operand.kind() { value } else { operand };
+    // A literal's type is among its children, but is no value.
+    for operand in node.children().skip(usize::from(node.tag() == Kind::Call)) {
+        let operand = if operand.tag() == Kind::KeyValue { operand.children().last()? } else { operand };
         let Some(path) = copied_lock(cx, operand) else { continue };
         let action = match node.kind() {
             NodeKind::Call { callee, .. } if only_measures(callee) => return None,
@@ -117,8 +113,10 @@ fn range_variables<'p>(cx: &Cx<'p>, node: Node<'p>) -> Option<()> {
 fn copied_lock<'p>(cx: &Cx<'p>, value: Node<'p>) -> Option<Rc<str>> {
     let value = value.unparen();
     let is_new = matches!(value.tag(), Kind::Literal | Kind::Composite | Kind::Call | Kind::FuncLit | Kind::Binary)
-        || unary(value, UnaryOp::Star).is_some_and(|pointer| pointer.unparen().tag() == Kind::Call);
-    if is_new { None } else { lock_in(cx, value.ty()?).filter(|_| !is_type(value)) }
+        || is_type(value)
+        || value.tag() == Kind::Unary
+            && unary(value, UnaryOp::Star).is_some_and(|pointer| pointer.unparen().tag() == Kind::Call);
+    if is_new { None } else { lock_in(cx, value.ty()?) }
 }
 
 /// For the types that the file has asked about, the way to the first lock: `p.T contains sync.Mutex`.

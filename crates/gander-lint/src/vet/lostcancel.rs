@@ -117,7 +117,10 @@ fn exit_without_use<'p>(cx: &Cx<'p>, function: Node<'p>, statement: Node<'p>, ca
         }
         match graph.end(block) {
             End::Return(Some(exit)) => return Some(exit.span()),
-            End::Return(None) => return Some(Span::new(body.span().end - 1, body.span().end)),
+            // To vet, a closing brace in dead code is no exit.
+            End::Return(None) if graph.reachable().contains(&block) => {
+                return Some(Span::new(body.span().end - 1, body.span().end));
+            }
             _ => pending.extend(graph.successors(block).iter().rev().map(|&next| (next, 0))),
         }
     }

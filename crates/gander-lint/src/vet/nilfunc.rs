@@ -1,5 +1,5 @@
 use gander::analysis::Cx;
-use gander::{BinaryOp, Kind, Node, NodeKind, ObjectKind};
+use gander::{BinaryOp, Category, Kind, Node, NodeKind, ObjectKind};
 
 use crate::support::{binary, is_nil};
 
@@ -20,6 +20,7 @@ rule! {
 }
 
 fn compared_with_nil<'p>(cx: &Cx<'p>, node: Node<'p>) -> Option<()> {
+    node.children().iter().find(|operand| operand.unparen().category() == Some(Category::Nil))?;
     let (left, op, right) = binary(node)?;
     let (symbol, outcome) = match op {
         BinaryOp::Eq => ("==", false),

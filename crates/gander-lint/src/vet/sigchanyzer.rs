@@ -1,8 +1,8 @@
 use gander::analysis::Cx;
-use gander::{Call, Edit, Kind, Node, NodeKind};
+use gander::{Call, Edit, File, Kind, Node};
 
-use crate::support::is_predeclared;
-use crate::vet::common::{calls_in, initializer};
+use crate::support::{ensure, is_predeclared};
+use crate::vet::common::{calls_in, imports, initializer};
 
 rule! {
     /// The channel for `signal.Notify` has no buffer.
@@ -17,15 +17,19 @@ rule! {
     /// import ("os"; "os/signal")
     /// func wait() { c := make(chan os.Signal, 1); signal.Notify(c, os.Interrupt); <-c }
     /// ```
-    sigchanyzer, on nodes(&[Kind::Selector], use_of_notify)
+    sigchanyzer, on files(file)
+}
+
+fn file<'p>(cx: &Cx<'p>, file: File<'p>) -> Option<()> {
+    ensure(imports(cx, "os/signal"))?;
+    let is_notify =
+        |node: &Node| node.tag() == Kind::Selector && node.object().is_some_and(|it| it.is("os/signal.Notify"));
+    file.nodes().filter(is_notify).for_each(|notify| _ = use_of_notify(cx, notify));
+    Some(())
 }
 
 /// `signal.Notify` is called at once, or through a variable that is declared with it.
 fn use_of_notify<'p>(cx: &Cx<'p>, notify: Node<'p>) -> Option<()> {
-    let NodeKind::Selector { member, .. } = notify.kind() else { return None };
-    if member.name() != Some("Notify") || !notify.object()?.is("os/signal.Notify") {
-        return None;
-    }
     if let Some(call) = notify.parent()?.as_call().filter(|call| call.callee == notify) {
         return unbuffered(cx, call);
     }

@@ -1,7 +1,7 @@
 use gander::analysis::Cx;
-use gander::{Basic, Edit, Kind, Node, NodeKind, ObjectKind, Type, TypeKind};
+use gander::{Basic, Edit, Kind, Node, ObjectKind, Type, TypeKind};
 
-use crate::vet::common::alternatives;
+use crate::vet::common::{alternatives, is_type};
 
 rule! {
     /// An integer is converted to a string.
@@ -21,8 +21,7 @@ rule! {
 }
 
 fn integer_to_string<'p>(cx: &Cx<'p>, node: Node<'p>) -> Option<()> {
-    let NodeKind::Call { callee, args, .. } = node.kind() else { return None };
-    let operand = args.only()?;
+    let [callee, operand] = node.children().array().filter(|&[callee, _]| is_type(callee))?;
     let target = callee.object().filter(|object| object.kind() == ObjectKind::Type)?;
     target.ty().basic().is_none_or(|basic| basic == Basic::String).then_some(())?;
     let targets = alternatives(target.ty());

@@ -1,7 +1,7 @@
 use gander::analysis::Cx;
 use gander::{Basic, BinaryOp, Kind, Node, NodeKind, Type, UnaryOp};
 
-use crate::support::binary;
+use crate::support::{binary, ensure};
 use crate::vet::common::is_type;
 
 rule! {
@@ -24,6 +24,7 @@ rule! {
 }
 
 fn misuse<'p>(cx: &Cx<'p>, node: Node<'p>) -> Option<()> {
+    ensure(node.tag() == Kind::Unary || is_type(node.children().first()?))?;
     let misused = match node.kind() {
         NodeKind::Unary { op: UnaryOp::Star, .. } => node.ty().filter(|&ty| is_header(ty))?.to_string(),
         NodeKind::Unary { op: UnaryOp::Address, operand } => operand.ty().filter(|&ty| is_header(ty))?.to_string(),

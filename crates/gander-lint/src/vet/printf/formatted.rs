@@ -118,10 +118,14 @@ impl<'p> DirectiveCheck<'_, 'p> {
     fn verb_and_operands(&self) -> Result<(), Stop> {
         let Directive { verb, flags, stars, operand, .. } = *self.directive;
         let rule = verb_rule(verb, self.printing.call.node.file().go_version());
-        let misfit = rule.map_or(Some(format!("has unknown verb {verb}")), |(allowed, _)| {
-            let flag = flags.iter().map(|&flag| char::from(flag)).find(|&flag| flag != '0' && !allowed.contains(flag));
-            flag.map(|flag| format!("has unrecognized flag {flag}"))
-        });
+        let misfit = rule.map_or_else(
+            || Some(format!("has unknown verb {verb}")),
+            |(allowed, _)| {
+                let flag =
+                    flags.iter().map(|&flag| char::from(flag)).find(|&flag| flag != '0' && !allowed.contains(flag));
+                flag.map(|flag| format!("has unrecognized flag {flag}"))
+            },
+        );
         self.unless_formatter(misfit)?;
 
         for star in stars.into_iter().flatten() {

@@ -54,6 +54,7 @@ struct Complaint {
 }
 
 fn call<'p>(cx: &Cx<'p>, node: Node<'p>) -> Option<()> {
+    node.children().first()?.ty().filter(|callee| callee.is_variadic())?;
     let printing = Printing::of(node.as_call()?)?;
     let complaints = |style| match style {
         Style::Print => plain::complaints(cx, printing),

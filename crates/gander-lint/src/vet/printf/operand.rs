@@ -46,6 +46,7 @@ impl<'p> Matcher<'p> {
     /// fmt applies the verb to each element and field. It follows a pointer only at the top.
     fn fits(&mut self, ty: Type<'p>, is_top: bool) -> bool {
         if ty.basic().is_some_and(|basic| self.accepts.intersects(class(basic)))
+            || ty.is_interface()
             || self.prints_as_string(ty)
             || may_be_formatter(ty)
             || ty.pointee().is_none() && !self.seen.insert(ty.underlying())
