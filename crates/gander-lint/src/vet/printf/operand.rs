@@ -28,7 +28,7 @@ pub fn check(operand: Node, accepts: Accepts) -> Result<(), String> {
     if accepts == Accepts::ERROR {
         return if ty.basic() == Some(Basic::UntypedNil) || is_error(ty) { Ok(()) } else { Err(String::new()) };
     }
-    let fits = |ty| Matcher { accepts, seen: FxHashSet::default() }.fits(ty, true);
+    let fits = |ty| Matcher { accepts, printed: operand.unparen().object(), seen: FxHashSet::default() }.fits(ty, true);
     if fits(ty) {
         return Ok(());
     }
@@ -39,6 +39,8 @@ pub fn check(operand: Node, accepts: Accepts) -> Result<(), String> {
 
 struct Matcher<'p> {
     accepts: Accepts,
+    /// In `Printf("%x", list.next)`, vet does not hold that very field against the struct that it points to.
+    printed: Option<Object<'p>>,
     seen: FxHashSet<Type<'p>>,
 }
 
@@ -74,7 +76,8 @@ impl<'p> Matcher<'p> {
             },
             // fmt cannot call the methods of an unexported field.
             TypeKind::Struct(fields) => fields.iter().map(|field| field.object).all(|field| {
-                self.fits(field.ty(), false) && (field.is_exported() || !self.prints_as_string(field.ty()))
+                (Some(field) == self.printed || self.fits(field.ty(), false))
+                    && (field.is_exported() || !self.prints_as_string(field.ty()))
             }),
             _ => false,
         })
