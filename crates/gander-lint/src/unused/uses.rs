@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::Settings;
 use super::graph::{Graph, Vertex};
-use crate::support::{core_type, embedded_fields};
+use crate::support::{core_type, embedded_fields, is_blank};
 
 pub struct Uses<'p> {
     pub graph: Graph<'p>,
@@ -41,18 +41,28 @@ impl<'p> Uses<'p> {
     }
 
     pub fn read(&mut self, node: Node<'p>, user: Vertex) {
-        self.pending.push((node, user));
+        if node.tag() == Kind::Name { self.name(node, user) } else { self.pending.push((node, user)) }
     }
 
     pub fn read_all(&mut self, nodes: impl IntoIterator<Item = Node<'p>>, user: Vertex) {
-        self.pending.extend(nodes.into_iter().map(|node| (node, user)));
+        nodes.into_iter().for_each(|node| self.read(node, user));
     }
 
     /// Notes what a node itself uses, and tells whether all that is inside it is simply read by the same user.
     fn visit(&mut self, node: Node<'p>, user: Vertex) -> bool {
+        // The commonest kinds need not be taken apart.
+        match node.tag() {
+            Kind::Name => self.name(node, user),
+            Kind::Selector => self.selection(node, user),
+            Kind::Literal | Kind::KeyValue | Kind::Unary | Kind::Binary | Kind::Paren => {}
+            Kind::Block | Kind::ExprStmt | Kind::If | Kind::Return | Kind::CaseClause => {}
+            _ => return self.visit_parts(node, user),
+        }
+        true
+    }
+
+    fn visit_parts(&mut self, node: Node<'p>, user: Vertex) -> bool {
         match node.kind() {
-            NodeKind::Name(_) => self.name(node, user),
-            NodeKind::Selector { .. } => self.selection(node, user),
             NodeKind::Index { base, .. } => self.instance(node, base),
             NodeKind::Call { callee, args, spread: false } => _ = self.conversion(callee, args, user),
             NodeKind::InterfaceType(elements) if !elements.is_empty() => self.interfaces.extend(node.ty()),
@@ -64,7 +74,9 @@ impl<'p> Uses<'p> {
     }
 
     fn name(&mut self, name: Node<'p>, user: Vertex) {
-        let Some(object) = name.referent() else { return };
+        let Some(object) = name.referent().filter(|object| object.package() == Some(self.graph.package())) else {
+            return;
+        };
         // Most names are of local variables, which are seldom judged.
         let judges_locals = !self.settings.local_variables_are_used || !self.settings.parameters_are_used;
         if judges_locals || object.kind() != ObjectKind::Var || object.is_package_level() {
@@ -74,7 +86,7 @@ impl<'p> Uses<'p> {
 
     /// `x.f` uses the embedded fields on the way to `f`.
     fn selection(&mut self, node: Node<'p>, user: Vertex) {
-        if let Some(selection) = node.selection() {
+        if let Some(selection) = node.selection().filter(|selection| selection.path.len() > 1) {
             embedded_fields(selection.receiver, selection.path).for_each(|field| self.graph.add_use(user, field));
         }
     }
@@ -159,18 +171,16 @@ impl<'p> Uses<'p> {
 
     fn write(&mut self, target: Node<'p>, user: Vertex) {
         let target = target.unparen();
-        match target.kind() {
-            NodeKind::Name("_") => {}
-            NodeKind::Name(_) => match target.referent() {
+        match target.tag() {
+            Kind::Name if is_blank(target) => {}
+            Kind::Name => match target.referent() {
                 // Benchmarks assign to a variable to keep the compiler from dropping their work.
-                Some(sink) if target.file().is_test() && sink.is_package_level() && is_declared_in_test(sink) => {
-                    self.graph.add_use(user, sink)
-                }
+                Some(sink) if is_declared_in_test(sink) && sink.is_package_level() => self.graph.add_use(user, sink),
                 Some(_) => {}
                 None if self.settings.local_variables_are_used => {}
                 None => _ = self.declare(target, user, false),
             },
-            NodeKind::Selector { base, .. } if !self.settings.field_writes_are_uses => self.read(base, user),
+            Kind::Selector if !self.settings.field_writes_are_uses => self.read_all(target.children().first(), user),
             _ => self.read(target, user),
         }
     }

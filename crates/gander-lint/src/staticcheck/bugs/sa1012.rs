@@ -24,9 +24,8 @@ rule! {
 const MESSAGE: &str = "do not pass a nil Context, even if a function permits it; pass context.TODO if you are unsure about which Context to use";
 
 fn nil_context<'p>(cx: &Cx<'p>, node: Node<'p>) -> Option<()> {
-    let call = node.as_call()?;
-    let context = call.args.first().filter(|first| is_nil(first.unparen()))?;
-    call.function()?.ty().params().next().filter(|param| param.ty().is("context.Context"))?;
+    let context = node.children().get(1).filter(|first| is_nil(first.unparen()))?;
+    node.as_call()?.function()?.ty().params().next().filter(|param| param.ty().is("context.Context"))?;
     let call_to = |name| [Edit::replace(context, cx.qualified("context", name) + "()")];
     // The callee may compare its context with nil.
     cx.report(context, MESSAGE)

@@ -20,8 +20,8 @@ rule! {
 }
 
 fn swapped_seek<'p>(cx: &Cx<'p>, node: Node<'p>) -> Option<()> {
-    let call = node.as_call()?;
-    let [whence, offset] = call.args.array()?;
+    let [_, whence, offset] = node.children().array()?;
+    let call = (whence.tag() == Kind::Selector).then(|| node.as_call())??;
     let (seeker, _) = selector(call.callee).filter(|(_, method)| method.name() == Some("Seek"))?;
     selector(whence).filter(|(_, name)| names_any(*name, &["io.SeekStart", "io.SeekCurrent", "io.SeekEnd"]))?;
     let seeker = seeker.ty()?;

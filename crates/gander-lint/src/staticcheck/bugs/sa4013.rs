@@ -21,8 +21,8 @@ fn double_negation<'p>(cx: &Cx<'p>, node: Node<'p>) -> Option<()> {
     let single = unary(node, UnaryOp::Not)?.unparen();
     let plain = unary(single, UnaryOp::Not)?;
     cx.report(node, "negating a boolean twice has no effect; is this a typo?")
-        .unsafe_fix("Turn into single negation", keep_only(single, node))
-        .unsafe_fix("Remove double negation", keep_only(plain, node));
+        .unsafe_fix("Remove double negation", keep_only(plain, node))
+        .unsafe_fix("Turn into single negation", keep_only(single, node));
     Some(())
 }
 

@@ -20,7 +20,7 @@ rule! {
 }
 
 fn decimal_mode<'p>(cx: &Cx<'p>, node: Node<'p>) -> Option<()> {
-    for mode in node.as_call()?.args.iter().filter(|argument| argument.tag() == Kind::Literal) {
+    for mode in node.children().iter().filter(|argument| argument.tag() == Kind::Literal) {
         if let [b'1'..=b'7', b'0'..=b'7', b'0'..=b'7'] = source(mode)
             && mode.ty().is_some_and(|ty| ty.is("io/fs.FileMode"))
         {
