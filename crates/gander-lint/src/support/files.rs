@@ -34,7 +34,8 @@ pub fn has_generated_mark(file: File<'_>) -> bool {
 
 /// The minor number of the oldest standard library that the file at hand may be built with.
 pub fn stdlib_version(cx: &Cx<'_>) -> u32 {
-    let module = cx.unit().module().and_then(|module| module.go).map_or(cx.release(), |go| go.minor());
+    // The go command takes a go.mod without a `go` line to be for Go 1.16.
+    let module = cx.unit().module().map_or(cx.release(), |module| module.go.map_or(16, |go| go.minor()));
     match cx.file().constrained_version() {
         // Before Go 1.21, the `go` line was no minimum, so a file could ask for less.
         Some(file) if module < 21 => file,

@@ -93,3 +93,8 @@ fn long_chains_need_no_stack() {
     marked(rule("QF1002"), &format!("func f(n int) {{ switch {{ case {chain}: }} }} // want `on n`"));
     marked(rule("QF1003"), &format!("func f(n int) {{ if {} {{}} }} // want `on n`", terms.join(" {} else if ")));
 }
+
+#[test]
+fn a_module_without_a_go_line_is_for_go_1_16() {
+    marked(rule("SA1019"), "-- go.mod --\nmodule m\n-- p.go --\nimport \"io/ioutil\"\nvar _ = ioutil.Discard");
+}
