@@ -182,9 +182,9 @@ func inAssembly()
 
 #[test]
 fn an_error_stands_in_the_way_only_if_it_hides_the_name() {
-    let text = "package a\ntype T struct{ x, y int }\nvar _ = unknown.x\n";
-    let mut client = Client::new(&[("a.go", text), ("b.go", "package a\nimport \"m/gone\"\nvar _ = gone.y\n")]);
-    assert!(request(&mut client, "a.go", "|y int", "z")["result"].is_object());
+    let text = "package a\ntype T struct{ x, Y int }\nvar _ = unknown.x\n";
+    let mut client = Client::new(&[("a.go", text), ("b.go", "package a\nimport \"m/gone\"\nvar _ = gone.Y\n")]);
+    assert!(request(&mut client, "a.go", "|Y int", "Z")["result"].is_object());
     assert!(request(&mut client, "a.go", "|x,", "z")["error"]["message"].as_str().unwrap().contains("a.go:3:17"));
 }
 

@@ -86,3 +86,18 @@ fn formatting_makes_small_edits() {
     client.open_as("a.go", "package a\nfunc f( {");
     assert!(client.ask_at("formatting", "a.go", "|").is_null());
 }
+
+#[test]
+fn imports_are_organized_and_nothing_else_changes() {
+    let configuration = "version: \"2\"\nformatters:\n  enable: [gofumpt, goimports]\n  settings:\n    goimports:\n      local-prefixes: [m/]\n";
+    let mut client = Client::new(&[(".golangci.yml", configuration), ("lib/lib.go", "package lib\n\nvar V int\n")]);
+    let code = "\nvar _,_ = lib.V, strings.Split\nvar _ = 017\n";
+    client.open_as("a.go", &format!("package a\n\nimport \"os\"\n{code}"));
+    let action = actions(&mut client, "source.organizeImports", json!([]))[0].take();
+    assert_eq!(after(&client, &action), format!("package a\n\nimport (\n\t\"strings\"\n\n\t\"m/lib\"\n)\n{code}"));
+    let edits = client.ask_at("formatting", "a.go", "|");
+    assert!(client.edited("a.go", &edits).contains("0o17"), "{edits}");
+
+    client.open_as("a.go", "package a\n\nimport \"os\"\n\nfunc f( { os.Exit(1) }\n");
+    assert_eq!(actions(&mut client, "source.organizeImports", json!([])), json!([]));
+}

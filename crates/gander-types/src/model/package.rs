@@ -85,8 +85,7 @@ pub struct Members {
     pub may_hide_predeclared_names: bool,
     /// Whether it imports the marker of types that Go cannot allocate, as all cgo packages do.
     pub(crate) may_have_incomplete_types: bool,
-    /// Built on the first misspelt name.
-    pub(crate) near_names: OnceLock<NearNames>,
+    pub(crate) near_names: NearNames,
     /// Its files, if the package is only imported.
     pub(crate) kept_files: Vec<(FileId, Arc<ParsedFile>)>,
     /// Present if the package is only imported, so that its declarations are resolved on demand.

@@ -8,7 +8,7 @@ use crate::check::Checker;
 use crate::check::declarations::scope::LocalKind;
 use crate::check::expressions::names::Denoted;
 use crate::model::{Builtin, Members, ObjectId, ObjectKind, Speller, TypeId, WorldPackageId};
-use crate::near_names::{NearNames, is_near};
+use crate::near_names::is_near;
 
 /// What a name would have to denote, where it stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,7 +30,7 @@ pub fn only_near_name(written: Symbol, candidates: impl Iterator<Item = Symbol>)
 impl Members {
     /// The names of the package block that `written` is a slip away from.
     pub(crate) fn names_near(&self, written: Symbol) -> impl Iterator<Item = Symbol> {
-        self.near_names.get_or_init(|| NearNames::new(self.by_name.keys().copied())).near(written)
+        self.near_names.near(written, self.by_name.keys().copied()).into_iter()
     }
 }
 
