@@ -22,7 +22,7 @@ mod source;
 
 pub use check::{
     Batch, Build, Depth, EditedBody, Findings, LoneBody, PackageCheck, Plan, Portable, Report, Sharing,
-    check_edited_body, check_lone_body,
+    check_edited_body, check_lone_body, record_edited_body,
 };
 pub use code::{Code, Explanation};
 pub use diagnostic::{Diagnostic, Help, Note, Text};

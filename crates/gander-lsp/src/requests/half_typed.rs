@@ -84,6 +84,8 @@ impl Typing {
         let mut session = workspace.session(&workspace.home(&cursor.path)?)?;
         session.set_buffer(&cursor.path, [&self.text[..self.word.start as usize], ending.as_bytes(), rest].concat());
         let snapshot = session.snapshot()?.without_cgo();
-        workspace.check_part(&snapshot, &cursor.path, Span::at(self.word.start), Effort::Record)
+        let at = Span::at(self.word.start);
+        let alone = snapshot.record_function(&cursor.path, at);
+        alone.map_or_else(|| workspace.check_part(&snapshot, &cursor.path, at, Effort::Record), Ok)
     }
 }

@@ -58,7 +58,7 @@ use self::package::job::{Body, Job};
 use self::package::outline::FileOutline;
 pub use self::package::{
     Batch, Build, Depth, EditedBody, Findings, LoneBody, PackageCheck, Plan, Portable, Report, Sharing,
-    check_edited_body, check_lone_body,
+    check_edited_body, check_lone_body, record_edited_body,
 };
 use self::record::Recorder;
 use self::report::{Reported, Reporter};

@@ -271,7 +271,7 @@ impl Checker<'_> {
         self.record_use(expr, || self.import_entity(import));
     }
 
-    fn record_import(&self, import: &Import) {
+    pub fn record_import(&self, import: &Import) {
         self.facts(move |sink| {
             let (entity, text) = (self.import_entity(import), &self.file.parsed.text);
             match text[import.span.start as usize] {

@@ -91,6 +91,12 @@ impl Sources {
         self.parse(path, Options { cgo_generated, ..self.options(id, package) }, package.go.minor())
     }
 
+    /// One of the package's files as it was written, with its comments.
+    pub fn outline_with_layout(&self, id: PackageId, path: &Arc<Path>) -> Result<Arc<ParsedFile>, Error> {
+        let package = self.graph.package(id);
+        self.parse(path, Options { layout: true, ..self.options(id, package) }, package.go.minor())
+    }
+
     /// Those of the package's inputs whose text is `wanted`, with their comments. The others are not parsed.
     pub fn outlines_where(&self, id: PackageId, wanted: fn(&[u8]) -> bool) -> impl Iterator<Item = Arc<ParsedFile>> {
         let package = self.graph.package(id);

@@ -78,12 +78,21 @@ fn is_directive(text: &str) -> bool {
 }
 
 impl super::Object<'_> {
-    /// The comment above the line that declares it. That is nearly always its [doc](Self::doc), and takes no parsing.
+    /// The `//` comments above the line that declares it. They are nearly always its [doc](Self::doc), and to find them
+    /// takes no parsing.
     pub fn comment_above(self) -> Option<String> {
         let (file, offset) = (self.file()?, self.offset()? as usize);
-        let line = &file.text()[memchr::memrchr(b'\n', &file.text()[..offset])? + 1..offset];
-        let is_own_line = self.is_package_level() || line.trim_ascii().is_empty() || self.receiver().is_some();
-        is_own_line.then(|| file.doc_before((offset - line.trim_ascii_start().len()) as u32))?
+        let mut lines = file.text().get(..offset)?.rsplit(|&byte| byte == b'\n');
+        let own = lines.next()?;
+        let comments = lines.scan(offset - own.len(), |next_line, line| {
+            let (end, comment) = (*next_line - 1, line.trim_ascii_start());
+            *next_line = end - line.len();
+            comment.starts_with(b"//").then(|| Span::new((end - comment.len()) as u32, end as u32))
+        });
+        let mut comments: Vec<_> = comments.collect();
+        comments.reverse();
+        let is_own_line = self.is_package_level() || own.trim_ascii().is_empty() || self.receiver().is_some();
+        file.prose(&comments).filter(|_| is_own_line)
     }
 }
 

@@ -111,7 +111,12 @@ impl<'p> Package<'p> {
         self.members_where(|object| object.kind == ObjectKind::Type)
     }
 
-    fn members_where(self, wanted: fn(&model::Object) -> bool) -> impl Iterator<Item = Object<'p>> {
+    /// The members whose names are wanted. In a dependency, the others are then never resolved.
+    pub fn members_named(self, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = Object<'p>> {
+        self.members_where(move |object| is_wanted(object.name.as_str()))
+    }
+
+    fn members_where(self, wanted: impl Fn(&model::Object) -> bool) -> impl Iterator<Item = Object<'p>> {
         let members = self.program.engine.world.members(self.id);
         let objects = members.objects.iter().zip(0..);
         objects

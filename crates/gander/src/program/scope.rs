@@ -40,8 +40,13 @@ impl Scopes {
 impl<'p> File<'p> {
     /// The objects that a name written at `offset` could refer to, innermost first. Labels are not among them.
     pub fn visible_at(self, offset: u32) -> Vec<Object<'p>> {
+        self.visible_at_where(offset, |_| true)
+    }
+
+    /// The same, but of the package's members only those whose names are wanted, which spares resolving the others.
+    pub fn visible_at_where(self, offset: u32, is_wanted: impl Fn(&str) -> bool) -> Vec<Object<'p>> {
         let own = self.declared_around(offset);
-        let outer = self.package().members().chain(self.program.universe().members());
+        let outer = self.package().members_named(is_wanted).chain(self.program.universe().members());
         let all = own.into_iter().chain(self.dot_imports().flat_map(Package::exports)).chain(outer);
         let mut names = FxHashSet::default();
         all.filter(|object| names.insert(object.entity.name)).collect()

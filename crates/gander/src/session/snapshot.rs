@@ -42,6 +42,12 @@ impl Snapshot {
         Engine::new(self.graph.clone(), self.lang, Some(self.texts.clone())).check_function(unit.id, path, edited)
     }
 
+    /// Likewise, a program with the facts about one function body and the imports of its file. It has no diagnostics.
+    pub fn record_function(&self, path: &Path, at: Span) -> Option<Program> {
+        let unit = *self.holding(path).first()?;
+        Engine::new(self.graph.clone(), self.lang, Some(self.texts.clone())).record_function(unit.id, path, at)
+    }
+
     /// A snapshot that never runs cgo. Files that import `"C"` keep their own paths and offsets, and whatever
     /// rests on a `C.name` has the invalid type and goes unchecked.
     pub fn without_cgo(mut self) -> Snapshot {

@@ -113,15 +113,7 @@ fn documentation(doc: &str) -> Documentation {
 }
 
 fn is_deprecated(object: Object<'_>) -> bool {
-    // Finding a file's comments takes a scan of all of it, so first look in the lines above.
-    let may_be = || {
-        let above = &object.file()?.text()[..object.offset()? as usize];
-        let lines = above.rsplit(|&byte| byte == b'\n').skip(1).map(<[u8]>::trim_ascii_start);
-        lines.take_while(|line| line.starts_with(b"//")).find(|line| line.starts_with(b"// Deprecated: "))
-    };
-    may_be()
-        .and_then(|_| object.comment_above())
-        .is_some_and(|doc| doc.split("\n\n").any(|it| it.starts_with("Deprecated: ")))
+    object.comment_above().is_some_and(|doc| doc.split("\n\n").any(|paragraph| paragraph.starts_with("Deprecated: ")))
 }
 
 /// A call with a placeholder for each argument, or a key with its colon.

@@ -81,6 +81,6 @@ fn in_declaration(typing: &Typing, cursor: &Cursor, workspace: &Workspace) -> Re
     let unimported = packages::Unimported::find(&place, cursor, workspace);
     let mut candidates = names::candidates(&place);
     candidates.extend(keywords::candidates(&place));
-    candidates.extend(unimported.candidates());
+    candidates.extend(unimported.candidates(&place));
     item::of_candidates(rank::best(candidates, &place, MAX_ITEMS), &place, cursor, workspace)
 }

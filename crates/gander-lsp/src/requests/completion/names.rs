@@ -12,7 +12,7 @@ const COMMON: &[&str] = &["append", "bool", "byte", "error", "false", "int", "le
 
 pub fn candidates<'p>(place: &Place<'p>) -> Vec<Candidate<'p>> {
     let mut candidates = match (place.base, place.role) {
-        (Some(base), _) => members(base),
+        (Some(base), _) => members(base, place),
         (_, Role::Definition) => Vec::new(),
         (_, Role::Label) => labels(place),
         _ if place.follows_dot() => Vec::new(),
@@ -28,21 +28,23 @@ pub fn candidates<'p>(place: &Place<'p>) -> Vec<Candidate<'p>> {
 fn in_scope<'p>(place: &Place<'p>) -> impl Iterator<Item = Candidate<'p>> {
     let file = place.file;
     // They come innermost first.
-    file.visible_at(place.typing.word.start).into_iter().zip(0..).map(move |(object, nth): (Object<'p>, u32)| {
-        let nearness = match object.kind() {
-            ObjectKind::Package => 1.6,
-            _ if object.package().is_none() => f32::from(COMMON.contains(&object.name())) * 1.5 - 0.5,
-            _ if !object.is_package_level() => 2.0 + 1.0 / (1.0 + nth as f32 / 3.0),
-            _ if object.path() == Some(file.path()) => 0.6,
-            _ => 0.0,
-        };
-        Candidate::new(What::Object(object), nearness)
-    })
+    file.visible_at_where(place.typing.word.start, |name| place.is_hinted_at(name)).into_iter().zip(0..).map(
+        move |(object, nth): (Object<'p>, u32)| {
+            let nearness = match object.kind() {
+                ObjectKind::Package => 1.6,
+                _ if object.package().is_none() => f32::from(COMMON.contains(&object.name())) * 1.5 - 0.5,
+                _ if !object.is_package_level() => 2.0 + 1.0 / (1.0 + nth as f32 / 3.0),
+                _ if object.path() == Some(file.path()) => 0.6,
+                _ => 0.0,
+            };
+            Candidate::new(What::Object(object), nearness)
+        },
+    )
 }
 
-fn members(base: Node<'_>) -> Vec<Candidate<'_>> {
+fn members<'p>(base: Node<'p>, place: &Place<'p>) -> Vec<Candidate<'p>> {
     if let Some(package) = base.referent().and_then(Object::imported) {
-        return package.exports().map(|object| Candidate::new(What::Object(object), 0.0)).collect();
+        return place.exports(package).map(|object| Candidate::new(What::Object(object), 0.0)).collect();
     }
     let Some(ty) = base.ty() else { return Vec::new() };
     let all = match base.category() {

@@ -39,7 +39,7 @@ impl<'p> Unimported<'p> {
         }
     }
 
-    pub fn candidates(&self) -> impl Iterator<Item = Candidate<'_>> {
+    pub fn candidates<'s>(&'s self, place: &Place<'_>) -> Vec<Candidate<'s>> {
         let names = self.names.iter().zip(0..).map(|(importable, nth): (_, u32)| Candidate {
             what: What::Package(&importable.name),
             nearness: -2.0 - 0.1 * nth as f32,
@@ -47,9 +47,9 @@ impl<'p> Unimported<'p> {
         });
         let members = self.packages.packages().into_iter().zip(0..).flat_map(|(package, nth): (_, u32)| {
             let (nearness, import) = (-0.5 * nth as f32, Some(package.path()));
-            package.exports().map(move |object| Candidate { what: What::Object(object), nearness, import })
+            place.exports(package).map(move |object| Candidate { what: What::Object(object), nearness, import })
         });
-        names.chain(members)
+        names.chain(members).collect()
     }
 }
 

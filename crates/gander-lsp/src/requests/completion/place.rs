@@ -1,7 +1,8 @@
 //! What kind of thing fits where the cursor is.
 
-use gander::{File, Kind, Node, NodeKind, TokenKind};
+use gander::{File, Kind, Node, NodeKind, Object, Package, TokenKind};
 
+use super::fuzzy::{Match, matching};
 use crate::expected::{Expected, wants_type};
 use crate::requests::half_typed::Typing;
 
@@ -61,6 +62,17 @@ impl<'p> Place<'p> {
             expected = Expected::default();
         }
         Place { typing, typed: typing.text_of(typing.word), file, node, base, role, expected }
+    }
+
+    /// Whether a member of a package is worth resolving. One or two letters are somewhere in nearly every name.
+    pub fn is_hinted_at(&self, name: &str) -> bool {
+        matching(name, self.typed).is_some_and(|quality| quality > Match::Letters || self.typed.len() > 2)
+    }
+
+    pub fn exports<'q>(&self, package: Package<'q>) -> impl Iterator<Item = Object<'q>> {
+        package
+            .members_named(|name| name.starts_with(char::is_uppercase) && self.is_hinted_at(name))
+            .filter(|it| it.is_exported())
     }
 
     pub fn follows_dot(&self) -> bool {

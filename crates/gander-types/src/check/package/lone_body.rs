@@ -73,6 +73,10 @@ pub(super) fn check_block(
     let type_params = type_params(m, signature);
     let body = Body { file: 0, syntax, signature, owner, iota: None, specific: false, is_compiled: true, type_params };
     let mut checker = Checker::new(m, function.package, &file, Role::Body(&job));
+    if file.recorded {
+        file.imports.iter().for_each(|import| checker.record_import(import));
+        checker.record_definition(m.entity(function));
+    }
     if let Some(bodies) = bodies {
         checker.reporter.tree = &bodies.tree;
     }

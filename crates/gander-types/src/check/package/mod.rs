@@ -13,7 +13,7 @@ pub mod syntax_errors;
 
 use std::cell::RefCell;
 
-pub use self::edited_body::{EditedBody, check_edited_body};
+pub use self::edited_body::{EditedBody, check_edited_body, record_edited_body};
 pub use self::job::Findings;
 pub use self::lone_body::{LoneBody, check_lone_body};
 use self::outline::{FileOutline, Outline};
