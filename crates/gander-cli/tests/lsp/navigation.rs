@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::client::{Client, GO_MOD};
+use crate::client::{Client, GO_MOD, has_cgo};
 
 const SHAPES: &str = "package shapes
 
@@ -172,8 +172,9 @@ fn a_file_that_imports_c_keeps_its_own_places() {
     let text = "package a\n\n// int one() { return 1; }\nimport \"C\"\n\nfunc One() int { return int(C.one()) }\n\nvar _ = One()\n";
     let mut client = Client::new(&[("a.go", text)]);
     // Without a C compiler, the file is in no build.
-    if let Some(locations) = client.request("textDocument/definition", client.at("a.go", "= |One")).get("result") {
-        assert_eq!(client.show(locations), ["a.go:6:One"]);
+    if has_cgo() {
+        let locations = client.ask("textDocument/definition", client.at("a.go", "= |One"));
+        assert_eq!(client.show(&locations), ["a.go:6:One"]);
         let mut params = client.at("a.go", "= |One");
         params["newName"] = "one".into();
         client.ask("textDocument/rename", params);
