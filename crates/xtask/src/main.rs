@@ -22,7 +22,7 @@ const USAGE: &str = "usage: cargo xtask TASK
   test     Run the Rust tests, then compare gander with the Go compiler
   bench    Measure gander beside go/types and the go command; arguments go to `referee report`
   dist     Build a release archive for this machine, or for the Rust target that follows
-  wine     Run the tests of the command and the server as Windows programs; arguments go to `cargo test`
+  wine     Run the tests of the command and the server as Windows programs; arguments pick tests by name
   goroot   Print where the Go toolchain for the tests is
 
 Tasks use the Go on PATH. Where there is none that will do, they install one in the build folder.";

@@ -17,24 +17,28 @@ BOOLEAN NTAPI SystemFunction036(PVOID, ULONG);
 __declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE data, SIZE_T size) { return SystemFunction036(data, size); }
 ";
 
-/// `arguments` go to `cargo test`.
-pub fn test(arguments: &[OsString]) -> Result {
+/// Wine has no git.
+const NEEDING_GIT: [&str; 3] = ["what_git_ignores", "check_and_diff_write_nothing", "only_changed_lines_are_new"];
+
+/// `filters` pick tests by name.
+pub fn test(filters: &[OsString]) -> Result {
     let (go, folder) = (Go::any()?, build_folder()?.join("wine"));
+    let prefix = folder.join("prefix");
+    let wine = [("WINEPREFIX", prefix.as_os_str()), ("WINEDEBUG", "-all".as_ref()), ("LC_ALL", "C.UTF-8".as_ref())];
     fs::create_dir_all(&folder)?;
-    fs::write(folder.join("prng.c"), PROCESS_PRNG)?;
-    run(command("x86_64-w64-mingw32-gcc").current_dir(&folder).args([
-        "-shared",
-        "-o",
-        "bcryptprimitives.dll",
-        "prng.c",
-    ]))?;
+    run(command("wine").envs(wine).arg("wineboot"))?;
+    let (source, library) = (folder.join("prng.c"), prefix.join("drive_c/windows/system32/bcryptprimitives.dll"));
+    if !library.exists() {
+        fs::write(&source, PROCESS_PRNG)?;
+        run(command("x86_64-w64-mingw32-gcc").arg("-shared").arg(source).arg("-o").arg(library))?;
+    }
 
     let mut cargo = command(env!("CARGO"));
-    cargo.args(["test", "--locked", "--no-fail-fast", "--package", "gander-cli", "--target", TARGET]).args(arguments);
-    cargo.env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", "wine");
-    cargo.env("WINEPREFIX", folder.join("prefix")).env("WINEDEBUG", "-all").env("WINEPATH", in_wine(&folder));
+    cargo.args(["test", "--locked", "--no-fail-fast", "--package", "gander-cli", "--tests", "--target", TARGET, "--"]);
+    cargo.args(NEEDING_GIT.iter().flat_map(|test| ["--skip", test])).args(filters);
+    cargo.envs(wine).env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", "wine");
     // Gander reads only the source of a toolchain, which is the same on every system.
-    run(cargo.env("GOROOT", in_wine(&go.root)).env("GOTOOLCHAIN", "local").env("LC_ALL", "C.UTF-8"))
+    run(cargo.env("GOROOT", in_wine(&go.root)).env("GOTOOLCHAIN", "local"))
 }
 
 fn in_wine(path: &Path) -> String {

@@ -86,7 +86,6 @@ fn a_wildcard_keeps_its_meaning_and_says_what_it_leaves_out() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "needs git")]
 fn what_git_ignores_is_skipped_unless_it_is_tracked() {
     let module =
         Module::new(&[("p.go", CLEAN), ("cmd/tool/p.go", BROKEN), ("out/p.go", BROKEN), ("out/m/p.go", BROKEN)]);

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::client::{Client, GO_MOD, frame};
+use crate::client::{Client, frame};
 
 const LIBRARY: (&str, &str) = ("lib/lib.go", "package lib\n\nfunc F() int { return 1 }\n");
 const USER: (&str, &str) = ("main.go", "package main\n\nimport \"m/lib\"\n\nvar _ int = lib.F()\n\nfunc main() {}\n");
@@ -31,7 +31,7 @@ fn a_buffer_without_a_file_is_passed_over() {
 #[test]
 fn an_unreadable_directory_and_a_pipe_are_passed_over() {
     use std::os::unix::fs::PermissionsExt;
-    let mut client = Client::start(&[GO_MOD, LIBRARY, USER, ("volume/data", "")]);
+    let mut client = Client::start(&[crate::client::GO_MOD, LIBRARY, USER, ("volume/data", "")]);
     let set_mode = |client: &Client, mode| {
         std::fs::set_permissions(client.path("volume"), std::fs::Permissions::from_mode(mode)).unwrap();
     };
