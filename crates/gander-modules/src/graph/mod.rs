@@ -254,7 +254,6 @@ impl Graph {
     }
 
     /// The absolute form of [`Config::dir`](crate::Config::dir).
-    #[expect(clippy::misnamed_getters, reason = "`build.dir` is the module's, which callers do not see")]
     pub fn dir(&self) -> &Path {
         self.build.user_dir.as_path()
     }
