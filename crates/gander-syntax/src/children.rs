@@ -161,22 +161,28 @@ impl<F: FnMut(Syntax)> Children<'_, F> {
 
     #[inline(always)]
     fn all<T>(&mut self, items: impl IntoIterator<Item = T>, wrap: impl Fn(T) -> Syntax) -> &mut Self {
-        items.into_iter().map(wrap).for_each(&mut self.add);
+        for item in items {
+            (self.add)(wrap(item));
+        }
         self
     }
 
+    #[inline(always)]
     fn idents(&mut self, idents: impl IntoIterator<Item = Ident>) -> &mut Self {
         self.all(idents, Syntax::Ident)
     }
 
+    #[inline(always)]
     fn exprs(&mut self, exprs: impl IntoIterator<Item = ExprId>) -> &mut Self {
         self.all(exprs, Syntax::Expr)
     }
 
+    #[inline(always)]
     fn stmts(&mut self, stmts: impl IntoIterator<Item = StmtId>) -> &mut Self {
         self.all(stmts, Syntax::Stmt)
     }
 
+    #[inline(always)]
     fn list(&mut self, list: List<ExprId>) -> &mut Self {
         self.exprs(self.tree[list].iter().copied())
     }

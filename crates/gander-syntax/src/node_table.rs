@@ -94,8 +94,12 @@ impl NodeTable {
     fn add_children(&mut self, node: u32, file: &File, bodies: &Bodies) {
         let entry = self[node];
         let (tree, decls, first_child) = (entry.tree(file, bodies), &file.decls[..], self.len());
-        let add = |child| self.entries.push(Entry::new(child, node, entry.in_bodies, file, bodies));
-        entry.syntax.for_each_child(tree, decls, add);
+        entry.syntax.for_each_child(
+            tree,
+            decls,
+            #[inline(always)]
+            |child| self.entries.push(Entry::new(child, node, entry.in_bodies, file, bodies)),
+        );
         if let Syntax::Decl(index) = entry.syntax
             && let Some(block) = file.skipped_body(decls[index as usize].kind).and_then(|span| bodies.block(span))
         {

@@ -31,12 +31,17 @@ impl<'w> Model<'w> {
     }
 
     /// Like [`is`](Self::is), but a type parameter is in `class` if all of its types are.
-    #[inline]
+    #[inline(always)]
     pub fn all(&self, ty: TypeId, class: Class) -> bool {
         match self.basic(ty) {
             Some(basic) => basic.is(class),
-            None => self.every_type(ty, |member| self.is(member, class)),
+            None => self.all_of_type_set(ty, class),
         }
+    }
+
+    #[inline(never)]
+    fn all_of_type_set(&self, ty: TypeId, class: Class) -> bool {
+        self.every_type(ty, |member| self.is(member, class))
     }
 
     #[inline]

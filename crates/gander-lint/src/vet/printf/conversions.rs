@@ -22,6 +22,8 @@ pub fn meetings(node: Node<'_>) -> Option<Vec<(Type<'_>, Type<'_>)>> {
         }
         NodeKind::Call { callee, args, .. } if is_type(callee) => vec![(callee.ty()?, args.only()?.ty()?)],
         NodeKind::Call { callee, args, spread } => {
+            let may_convert = |ty: Type| ty.is_variadic() || ty.params().any(|param| param.ty().is_interface());
+            callee.ty().filter(|&ty| may_convert(ty))?;
             let signature = callee.ty()?.signature()?;
             let mut params: Vec<_> = signature.params.into_iter().map(Object::ty).collect();
             let rest = params.pop_if(|_| signature.variadic && !spread).and_then(element_type);
@@ -35,7 +37,9 @@ pub fn meetings(node: Node<'_>) -> Option<Vec<(Type<'_>, Type<'_>)>> {
         NodeKind::Send { channel, value } => vec![(element_type(channel.ty()?)?, value.ty()?)],
         NodeKind::Index { base, indices } => vec![(key_type(base.ty()?)?, indices.only()?.ty()?)],
         NodeKind::Assert { base, ty } => vec![(base.ty()?, ty.ty()?)],
-        NodeKind::Binary { op: BinaryOp::Eq | BinaryOp::Ne, left, right } => {
+        NodeKind::Binary { op: BinaryOp::Eq | BinaryOp::Ne, left, right }
+            if left.ty()?.is_interface() || right.ty()?.is_interface() =>
+        {
             vec![(left.ty()?, right.ty()?), (right.ty()?, left.ty()?)]
         }
         NodeKind::CaseClause { values, .. } => {
@@ -61,9 +65,9 @@ fn element<'p>(literal: Type<'p>, index: usize, element: Node<'p>) -> [Option<(T
         NodeKind::KeyValue { key, value } => (key.ty(), value.ty()),
         _ => (None, element.ty()),
     };
-    let wanted = match literal.underlying().kind() {
-        TypeKind::Struct(fields) => key.or(fields.get(index).map(|field| field.object.ty())),
-        _ => element_type(literal),
+    let wanted = match literal.is_struct() {
+        true => key.or_else(|| Some(literal.fields().nth(index)?.object.ty())),
+        false => element_type(literal),
     };
     [key_type(literal).zip(key), wanted.zip(value)]
 }
@@ -77,5 +81,9 @@ fn element_type(container: Type<'_>) -> Option<Type<'_>> {
 }
 
 fn key_type(container: Type<'_>) -> Option<Type<'_>> {
-    if let TypeKind::Map { key, .. } = container.underlying().kind() { Some(key) } else { None }
+    if let TypeKind::Map { key, .. } = container.is_map().then(|| container.underlying().kind())? {
+        Some(key)
+    } else {
+        None
+    }
 }

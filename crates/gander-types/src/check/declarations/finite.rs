@@ -34,7 +34,7 @@ struct Cycle(TypeId);
 impl Checker<'_> {
     /// Checks that an operation can look into `ty` already. From Go 1.27, that is asked only where it
     /// matters; before, every operand had to be [finite](Self::check_finite).
-    #[inline]
+    #[inline(always)]
     pub fn require_complete(&self, ty: TypeId) -> Checked<()> {
         if self.may_meet_unfinished_type && self.release() >= 27 { self.check_complete(ty) } else { Ok(()) }
     }

@@ -64,12 +64,18 @@ impl FileOutline {
     }
 
     /// Looks `name` up in the file block. If several imports bring it, the first counts.
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, world: &World, name: Symbol) -> Option<FileName> {
         let package = self.import_names.get(&name).map(|&import| FileName { import, object: None });
         if self.dot_imports.is_empty() || !name.is_exported() {
             return package;
         }
+        self.find_among_dot_imports(world, name, package)
+    }
+
+    /// `package` is the import with that name, if there is one.
+    #[cold]
+    fn find_among_dot_imports(&self, world: &World, name: Symbol, package: Option<FileName>) -> Option<FileName> {
         let mut earlier =
             self.dot_imports.iter().take_while(|(import, _)| package.is_none_or(|other| *import < other.import));
         let object = earlier.find_map(|&(import, package)| {

@@ -17,7 +17,7 @@ impl Checker<'_> {
     }
 
     /// A quick test for the places that most code has, such as a variable. The full one looks at all fields.
-    #[inline]
+    #[inline(always)]
     pub fn could_be_incomplete(&self, ty: TypeId) -> bool {
         !ty.is_basic()
             && match self.m.get(ty) {

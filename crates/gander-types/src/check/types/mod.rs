@@ -42,7 +42,7 @@ impl Checker<'_> {
         ty
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn require_value_type(&mut self, expr: ExprId, ty: TypeId) {
         let cannot_be_constraint = |under| !matches!(self.m.get(under), Type::Interface(_));
         if !ty.is_basic()

@@ -1,7 +1,7 @@
 //! Whether a call can be replaced by the body of its function.
 
 use gander::analysis::{Cx, Summary};
-use gander::{Call, Edit, Kind, Node, NodeKind, Object, ObjectKind, TypeKind, UnaryOp};
+use gander::{Call, Edit, Kind, Node, NodeKind, Object, ObjectKind, Package, TypeKind, UnaryOp};
 
 use super::can_import;
 use crate::support::{ensure, statements, static_callee};
@@ -23,6 +23,9 @@ pub fn call<'p>(cx: &Cx<'p>, node: Node<'p>) -> Option<()> {
         Some("cannot inline calls from generated files".into())
     } else if let Some(private) = body.unexported.as_ref().filter(|_| home != cx.package()) {
         Some(format!("cannot inline call to {name} because body refers to non-exported {private}"))
+    } else if let Some(newer) = function.go_version().filter(|&minor| minor > cx.file().go_version()) {
+        let (theirs, ours) = (written_version(home, newer), written_version(cx.package(), cx.file().go_version()));
+        Some(format!("cannot inline call to {name} (declared using {theirs}) into a file using {ours}"))
     } else if type_arguments != function.ty().signature()?.type_params.len() {
         Some("cannot inline: type parameter inference is not yet supported".into())
     } else {
@@ -39,6 +42,13 @@ pub fn call<'p>(cx: &Cx<'p>, node: Node<'p>) -> Option<()> {
     let (path, successor) = body.successor.filter(|_| type_arguments == 0)?;
     finding.safe_fix(format!("Inline call of {name}"), [Edit::replace(call.callee, cx.qualified(&path, &successor))]);
     Some(())
+}
+
+/// The language version of a file of the package: as go.mod has it, unless the file has a version of its own.
+fn written_version(package: Package<'_>, minor: u32) -> String {
+    let of_module = package.unit().and_then(|unit| unit.module()).map(|module| module.go.clone());
+    let written = of_module.unwrap_or(Some(package.program().toolchain().version())).filter(|it| it.minor() == minor);
+    written.map_or_else(|| format!("go1.{minor}"), |version| format!("go{version}"))
 }
 
 /// `TestF`, `ExampleT_M` and the like are there to call it.
