@@ -5,7 +5,7 @@ use gander::{Basic, BinaryOp, Kind, Node, NodeKind, Object, ObjectKind, Type, Un
 use rustc_hash::FxHashSet;
 
 use crate::ssa::{Definition, Exit, Locals, Role, Source, Ssa, Test, Value, needs_address, own_nodes};
-use crate::support::{binary, can_be_nil, is_nil, static_callee, terms};
+use crate::support::{binary, can_be_nil, is_nil, static_callee, terms, with_stack};
 
 /// From the best news to the worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -152,7 +152,7 @@ impl<'p> Search<'_, 'p> {
         };
         match node.kind() {
             NodeKind::Slice { base, .. } if !needs_address(base) => {
-                stacker::maybe_grow(256 << 10, 4 << 20, || self.nilness(self.ssa.value(base), base.ty().unwrap_or(ty)))
+                with_stack(|| self.nilness(self.ssa.value(base), base.ty().unwrap_or(ty)))
             }
             _ if is_fresh(node) => Nilness::Never,
             _ => match node.object() {

@@ -13,6 +13,7 @@ use smallvec::SmallVec;
 
 use super::dominators::{Block, Budget, Dominators, Edges};
 use crate::never_returns::never_returns;
+use crate::support::with_stack;
 
 pub struct Blocks<'p> {
     pub exit: Block,
@@ -324,7 +325,7 @@ impl<'p> Builder<'p> {
                     self.condition(left, after, rest)
                 }
                 self.current = rest;
-                stacker::maybe_grow(256 << 10, 4 << 20, || self.evaluate(right));
+                with_stack(|| self.evaluate(right));
                 self.successors[self.current].push(after);
                 self.current = after;
                 self.is_busy[after] = true;
@@ -334,7 +335,7 @@ impl<'p> Builder<'p> {
     }
 
     fn condition(&mut self, node: Node<'p>, yes: Block, no: Block) {
-        stacker::maybe_grow(256 << 10, 4 << 20, || match node.kind() {
+        with_stack(|| match node.kind() {
             NodeKind::Paren(inner) => self.condition(inner, yes, no),
             NodeKind::Unary { op: UnaryOp::Not, operand } => self.condition(operand, no, yes),
             NodeKind::Binary { op: op @ (BinaryOp::AndAnd | BinaryOp::OrOr), left, right } => {

@@ -3,6 +3,7 @@
 mod callees;
 mod comments;
 mod constants;
+mod embedding;
 mod expressions;
 mod files;
 mod render;
@@ -15,6 +16,7 @@ mod types;
 pub use callees::*;
 pub use comments::*;
 pub use constants::*;
+pub use embedding::*;
 pub use expressions::*;
 pub use files::*;
 pub use render::*;
@@ -26,6 +28,11 @@ pub use types::*;
 /// Lets a rule give up with `?` unless a condition holds.
 pub fn ensure(condition: bool) -> Option<()> {
     condition.then_some(())
+}
+
+/// Makes room for one more level of a recursion whose depth is the input's.
+pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(256 << 10, 4 << 20, work)
 }
 
 /// One rule with some settings, for its tests.

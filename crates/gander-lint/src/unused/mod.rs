@@ -14,6 +14,7 @@ mod uses;
 use gander::analysis::Cx;
 use gander::{Object, ObjectKind, Package};
 
+use crate::support::may_have_methods;
 use uses::Uses;
 
 rule! {
@@ -63,6 +64,7 @@ fn unused_declarations<'p>(cx: &Cx<'p>, package: Package<'p>) -> Option<()> {
         uses.add_file(file);
         comments::obey(&mut uses.graph, file, declared, settings);
     }
+    uses.named_types.retain(|&(_, ty)| may_have_methods(cx, ty));
     methods::connect(&mut uses.graph, &uses.named_types, &uses.interfaces);
     for (object, name) in uses.graph.unused() {
         cx.report(name, format!("{} is unused", describe(object)));

@@ -5,8 +5,8 @@ use gander::analysis::Cx;
 use gander::{Kind, Node, NodeKind, ObjectKind, Type, TypeKind, UnaryOp};
 use rustc_hash::FxHashMap;
 
-use crate::support::{has_method, render, unary};
-use crate::vet::common::{is_type, with_stack};
+use crate::support::{has_method, may_have_methods, render, unary, with_stack};
+use crate::vet::common::is_type;
 
 rule! {
     /// A value that holds a lock is copied.
@@ -157,5 +157,6 @@ fn find_lock<'p>(cx: &Cx<'p>, ty: Type<'p>) -> Option<Rc<str>> {
 /// A struct that embeds a `*sync.Mutex` or a `sync.Locker` has the methods itself, and may be copied.
 fn is_lock<'p>(cx: &Cx<'p>, ty: Type<'p>) -> bool {
     let is_locker = |ty| has_method(ty, "Lock", &[], &[]) && has_method(ty, "Unlock", &[], &[]);
-    ty.lookup("Unlock", cx.package()).is_ok() && is_locker(ty.pointer()) && !is_locker(ty) || ty.is("sync.noCopy")
+    let has_unlock = may_have_methods(cx, ty) && ty.lookup("Unlock", cx.package()).is_ok();
+    has_unlock && is_locker(ty.pointer()) && !is_locker(ty) || ty.is("sync.noCopy")
 }

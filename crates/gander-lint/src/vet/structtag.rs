@@ -6,8 +6,8 @@ use gander::analysis::{Cx, PackageSummary};
 use gander::{Field, File, Kind, Node, NodeKind, Object, Span, TypeKind};
 use rustc_hash::FxHashMap;
 
-use crate::support::quote;
 use crate::support::tag::{self, Pair};
+use crate::support::{may_have_tags, quote};
 
 rule! {
     /// A struct tag is malformed, repeats a name, or has no effect.
@@ -90,6 +90,7 @@ fn repeated_names<'p>(cx: &Cx<'p>, at: Span, field: Field<'p>, encoding: &'stati
         if name.is_empty() {
             // A third way to the same struct has nothing new, and there can be exponentially many.
             if embedded
+                && may_have_tags(cx, object.ty())
                 && *visits.entry((object.ty(), depth)).and_modify(|count| *count += 1).or_insert(1) <= 2
                 && let TypeKind::Struct(inner) = object.ty().underlying().kind()
             {

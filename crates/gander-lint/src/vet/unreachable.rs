@@ -2,8 +2,8 @@ use gander::analysis::Cx;
 use gander::{BranchKind, Kind, Node, NodeKind, Nodes, Object};
 use rustc_hash::FxHashSet;
 
-use crate::support::{remove_statement, statements};
-use crate::vet::common::{declaring_name, with_stack};
+use crate::support::{remove_statement, statements, with_stack};
+use crate::vet::common::declaring_name;
 
 rule! {
     /// A statement can never run.

@@ -173,13 +173,9 @@ impl<'p> File<'p> {
     /// The nodes that cover `span`, outermost first. For a cursor, pass [`Span::at`]. Where two nodes touch
     /// there, the one that starts wins.
     pub fn enclosing(self, span: Span) -> Vec<Node<'p>> {
-        let covering = |mut nodes: Nodes<'p>| {
-            // A binary search for the last that starts in time.
-            while let Some(middle) = nodes.get(nodes.len() / 2).filter(|_| nodes.len() > 1) {
-                let half = nodes.len() / 2;
-                nodes = if middle.span().start <= span.start { nodes.skip(half) } else { nodes.take(half) };
-            }
-            nodes.first().filter(|node| node.span().start <= span.start && span.end <= node.span().end)
+        let covering = |nodes: Nodes<'p>| {
+            let last = nodes.take(nodes.partition_point(|node| node.span().start <= span.start)).last();
+            last.filter(|node| span.end <= node.span().end)
         };
         std::iter::successors(covering(self.roots()), |node| covering(node.children())).collect()
     }

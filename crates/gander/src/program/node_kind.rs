@@ -1,6 +1,6 @@
 //! The kinds of node, with their parts as nodes.
 
-use gander_syntax::ast::{BinaryOp, BranchKind, ChanDir, Decl, Expr, Field, LiteralKind, Stmt, UnaryOp};
+use gander_syntax::ast::{BinaryOp, BranchKind, ChanDir, Decl, Expr, LiteralKind, Stmt, UnaryOp};
 use gander_syntax::{Kind, Syntax, Tree};
 
 use super::{Node, Nodes};
@@ -194,6 +194,11 @@ impl<'p> Parts<'p> {
         self.some(self.0.len() - count)
     }
 
+    /// The fields that start before `offset`.
+    fn before(&mut self, offset: u32) -> Nodes<'p> {
+        self.some(self.0.partition_point(|node| node.tag() == Kind::Field && node.span().start < offset))
+    }
+
     #[inline(always)]
     fn maybe(&mut self, is_there: bool) -> Option<Node<'p>> {
         self.some(is_there.into()).first()
@@ -209,7 +214,7 @@ impl<'p> Parts<'p> {
         NodeKind::FuncDecl {
             receiver: self.maybe(tree[func].receiver.is_some()),
             name: self.one(),
-            type_params: self.some(Field::groups(&tree[tree[func].type_params]).count()),
+            type_params: self.before(tree[tree[func].ty].anchor),
             ty: self.one(),
             body: self.0.first(),
         }
@@ -264,7 +269,8 @@ impl<'p> Parts<'p> {
             Expr::Call { spread, .. } => NodeKind::Call { callee: self.one(), args: self.0, spread },
             Expr::ArrayType { len, .. } => NodeKind::ArrayType { len: self.maybe(len.is_some()), elem: self.one() },
             Expr::FuncType { params, .. } => {
-                NodeKind::FuncType { params: self.some(Field::groups(&tree[params]).count()), results: self.0 }
+                let end = tree[params].last().map_or(0, |last| tree[last.ty].span.end);
+                NodeKind::FuncType { params: self.before(end), results: self.0 }
             }
             Expr::ChanType { dir, .. } => NodeKind::ChanType { dir, elem: self.one() },
             _ => unreachable!("its children tell all"),

@@ -82,6 +82,16 @@ impl<'p> Nodes<'p> {
         Nodes { end: self.start + count.min(self.len()) as u32, ..self }
     }
 
+    /// How many come before the first that fails the test, which all later ones must fail too.
+    pub(super) fn partition_point(self, test: impl Fn(Node<'p>) -> bool) -> usize {
+        let (mut low, mut high) = (self.start, self.end);
+        while low < high {
+            let middle = low.midpoint(high);
+            (low, high) = if test(self.file.node(middle)) { (middle + 1, high) } else { (low, middle) };
+        }
+        (low - self.start) as usize
+    }
+
     pub fn contains(self, node: Node<'p>) -> bool {
         self.index_of(node).is_some()
     }

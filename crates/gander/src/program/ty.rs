@@ -144,12 +144,10 @@ impl<'p> Type<'p> {
     /// Resolves `x.name` for a variable `x` of this type, in code of package `from`.
     pub fn lookup(self, name: &str, from: Package<'p>) -> Result<Member<'p>, Missing> {
         let m = self.program.model();
-        // A name that no file has had yet may still be in a package that the search would read.
-        let symbol = Symbol::find(name).or_else(|| {
-            m.all_members(self.id, true);
-            Symbol::find(name)
-        });
-        m.lookup(self.id, true, from.id, symbol.unwrap_or(Symbol::DOT)).map(|member| self.member(&member))
+        let search = |name| m.lookup(self.id, true, from.id, name);
+        // A name that no file has had yet may be in a package that is still unread. A search in vain reads them all.
+        let symbol = Symbol::find(name).or_else(|| search(Symbol::DOT).err().and_then(|_| Symbol::find(name)));
+        search(symbol.ok_or(Missing::Absent)?).map(|member| self.member(&member))
     }
 
     /// The method with this name in its method set. Unlike [`Self::lookup`], it does not take the address.
@@ -157,6 +155,12 @@ impl<'p> Type<'p> {
         let symbol = self.lookup(name, from).ok()?.object.symbol();
         let member = self.program.model().lookup(self.id, false, from.id, symbol).ok()?;
         (!member.is_field()).then(|| self.declared((&member).into()))
+    }
+
+    /// Whether it is a defined type with methods of its own, as opposed to promoted ones or those of an interface.
+    pub fn declares_methods(self) -> bool {
+        let model::Type::Named(named) = self.unalias().written() else { return false };
+        named.object.is_some_and(|id| !self.program.engine.world.members(id.package).methods(id.index).is_empty())
     }
 
     /// The fields and methods of a variable of this type, shallowest first, exported or not.

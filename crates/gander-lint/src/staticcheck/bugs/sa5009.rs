@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::parsers::format::{self, Verb};
 use crate::ssa::{Ssa, boxed_type, flag, string_argument};
-use crate::support::{can_be_nil, has_method, is_integer, is_nil};
+use crate::support::{can_be_nil, has_method, is_integer, is_nil, with_stack};
 
 rule! {
     /// The format of a `Printf`-like call does not parse, or does not agree with the number or the types of the arguments.
@@ -104,7 +104,7 @@ impl<'p> Printer<'p> {
         ty.basic().is_some_and(|basic| self.accepts_basic(basic))
             || !self.seen.insert(ty)
             || self.prints_itself(ty)
-            || stacker::maybe_grow(256 << 10, 4 << 20, || self.accepts_structure(ty, is_operand))
+            || with_stack(|| self.accepts_structure(ty, is_operand))
     }
 
     fn is_one_of(&self, verbs: &str) -> bool {

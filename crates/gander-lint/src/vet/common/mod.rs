@@ -54,8 +54,3 @@ pub fn alternatives(ty: Type<'_>) -> Vec<Type<'_>> {
 pub fn pattern(text: &str) -> regex_lite::Regex {
     regex_lite::Regex::new(text).expect("the pattern is valid")
 }
-
-/// Makes room for one more level of a recursion whose depth is the input's.
-pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(128 << 10, 4 << 20, work)
-}

@@ -5,7 +5,7 @@ use gander::analysis::Cx;
 use gander::{Basic, Edit, Kind, Node, NodeKind, Span, Type, TypeKind};
 use rustc_hash::FxHashMap;
 
-use crate::vet::common::with_stack;
+use crate::support::with_stack;
 
 rule! {
     /// A struct would be smaller, or quicker for the garbage collector to scan, with its fields in another order.

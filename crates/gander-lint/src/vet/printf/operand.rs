@@ -4,8 +4,8 @@ use gander::analysis::Cx;
 use gander::{Basic, Node, Object, Type, TypeKind, UnaryOp};
 use rustc_hash::FxHashSet;
 
-use crate::support::{method, unary};
-use crate::vet::common::{is_error, operand_type, returns_only_string, with_stack};
+use crate::support::{method, unary, with_stack};
+use crate::vet::common::{is_error, operand_type, returns_only_string};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, PartialEq, Eq)]
