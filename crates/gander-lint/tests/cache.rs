@@ -35,16 +35,16 @@ const VERSIONS: &[(&str, &[&str])] = &[
     (
         "mid/mid.go",
         &[
-            "package mid\nimport \"m/base\"\nvar V base.T\nfunc Logf(f string, a ...any) { base.Logf(f, a...) }\nfunc Stop() { base.Stop() }\n",
-            "package mid\nimport \"m/base\"\nvar V base.T\nfunc Logf(f string, a ...any) {}\nfunc Stop() { base.Stop() }\n",
-            "package mid\nimport \"m/base\"\nvar V base.T\nfunc Logf(f string, a ...any) { base.Logf(f, a...) }\nfunc Stop() { missing() }\n",
+            "package mid\nimport \"example.com/m/base\"\nvar V base.T\nfunc Logf(f string, a ...any) { base.Logf(f, a...) }\nfunc Stop() { base.Stop() }\n",
+            "package mid\nimport \"example.com/m/base\"\nvar V base.T\nfunc Logf(f string, a ...any) {}\nfunc Stop() { base.Stop() }\n",
+            "package mid\nimport \"example.com/m/base\"\nvar V base.T\nfunc Logf(f string, a ...any) { base.Logf(f, a...) }\nfunc Stop() { missing() }\n",
         ],
     ),
     (
         "top/top.go",
         &[
             TOP,
-            "package top\nimport \"m/mid\"\nfunc logf(f string, a ...any) { mid.Logf(f, a...) }\nfunc F() { logf(\"%d\") }\nfunc spare() {}\n",
+            "package top\nimport \"example.com/m/mid\"\nfunc logf(f string, a ...any) { mid.Logf(f, a...) }\nfunc F() { logf(\"%d\") }\nfunc spare() {}\n",
         ],
     ),
     (
@@ -58,13 +58,13 @@ const VERSIONS: &[(&str, &[&str])] = &[
             "version: '2'\n",
             "version: '2'\nlinters:\n  exclusions:\n    rules:\n    - {path: top/, text: SA1019}\n",
             "version: '2'\nlinters:\n  disable: [unused]\n",
-            "version: '2'\nlinters:\n  settings:\n    govet:\n      settings:\n        printf: {funcs: [m/mid.Logf]}\n",
+            "version: '2'\nlinters:\n  settings:\n    govet:\n      settings:\n        printf: {funcs: [example.com/m/mid.Logf]}\n",
         ],
     ),
 ];
 
 const TOP: &str = r#"package top
-import ("context"; "m/mid")
+import ("context"; "example.com/m/mid")
 func F(ctx context.Context, done bool) {
 	mid.Logf("%d", "text")
 	mid.V.Twice(mid.V.Old)
@@ -81,7 +81,7 @@ fn write(root: &Path, name: &str, text: &str) {
 }
 
 fn checkout(root: &Path) {
-    write(root, "go.mod", "module m\ngo 1.24\n");
+    write(root, "go.mod", "module example.com/m\ngo 1.24\n");
     VERSIONS.iter().for_each(|(name, texts)| write(root, name, texts[0]));
 }
 
