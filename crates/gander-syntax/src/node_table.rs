@@ -6,7 +6,7 @@
 use std::ops::{Index, Range};
 
 use crate::ast::StmtId;
-use crate::{Bodies, File, Kind, Span, Syntax, Tree};
+use crate::{Bodies, Delimiter, File, Kind, Span, Syntax, Tree};
 
 /// An index over a [`File`] and its [`Bodies`]. It refers to their nodes, and copies none.
 #[derive(Debug, Default)]
@@ -144,7 +144,9 @@ impl NodeTable {
         match entry.syntax {
             // In `func (r T) f(x int)`, the keyword is parted from the parameters by other nodes.
             Syntax::Expr(ty) if entry.kind == Kind::FuncType && self[entry.parent].kind == Kind::FuncDecl => {
-                Span::new(tree[ty].anchor, span.end)
+                // Its anchor is the bracket of any type parameters, which are its siblings.
+                let params = tree.delimiter(Delimiter::Params(tree[ty].anchor));
+                Span::new(params.map_or(tree[ty].anchor, |params| params.start), span.end)
             }
             _ => span,
         }

@@ -195,7 +195,7 @@ impl<'p> Parts<'p> {
     }
 
     /// The fields that start before `offset`.
-    fn before(&mut self, offset: u32) -> Nodes<'p> {
+    fn fields_before(&mut self, offset: u32) -> Nodes<'p> {
         self.some(self.0.partition_point(|node| node.tag() == Kind::Field && node.span().start < offset))
     }
 
@@ -214,7 +214,7 @@ impl<'p> Parts<'p> {
         NodeKind::FuncDecl {
             receiver: self.maybe(tree[func].receiver.is_some()),
             name: self.one(),
-            type_params: self.before(tree[tree[func].ty].anchor),
+            type_params: self.fields_before(u32::MAX),
             ty: self.one(),
             body: self.0.first(),
         }
@@ -270,7 +270,7 @@ impl<'p> Parts<'p> {
             Expr::ArrayType { len, .. } => NodeKind::ArrayType { len: self.maybe(len.is_some()), elem: self.one() },
             Expr::FuncType { params, .. } => {
                 let end = tree[params].last().map_or(0, |last| tree[last.ty].span.end);
-                NodeKind::FuncType { params: self.before(end), results: self.0 }
+                NodeKind::FuncType { params: self.fields_before(end), results: self.0 }
             }
             Expr::ChanType { dir, .. } => NodeKind::ChanType { dir, elem: self.one() },
             _ => unreachable!("its children tell all"),

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use gander::{Config, Kind, Program, for_each_file, for_each_package};
+use gander::{Config, Kind, NodeKind, Program, for_each_file, for_each_package};
 
 const FILES: [(&str, &str); 5] = [
     ("go.mod", "module m\ngo 1.24\n"),
@@ -73,10 +73,18 @@ fn a_panic_of_the_caller_is_no_fault() {
 
 #[test]
 fn nodes_know_their_neighbours() {
-    let program = crate::program("package p\nfunc f(a, b int) { _ = a; _ = (b); return }");
+    let program = crate::program("package p\nfunc f[T, U any, V any](a, b T, c U) (d, e V) { _ = a; _ = (b); return }");
     let file = crate::file(&program);
     for node in file.walk() {
         assert_eq!(format!("{:?}", node.tag()), node.kind().label());
+        assert!(file.enclosing(node.span()).contains(&node), "{node:?}");
+        match node.kind() {
+            NodeKind::FuncDecl { type_params, ty, .. } => {
+                assert_eq!((type_params.len(), ty.tag()), (2, Kind::FuncType))
+            }
+            NodeKind::FuncType { params, results } => assert_eq!((params.len(), results.len()), (2, 1)),
+            _ => {}
+        }
         assert!(node.children().iter().all(|child| child.parent() == Some(node)));
         assert_eq!(node.next_sibling().and_then(|next| next.previous_sibling()), node.next_sibling().map(|_| node));
     }

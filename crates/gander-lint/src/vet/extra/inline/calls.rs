@@ -46,7 +46,7 @@ pub fn call<'p>(cx: &Cx<'p>, node: Node<'p>) -> Option<()> {
 
 /// The language version of a file of the package: as go.mod has it, unless the file has a version of its own.
 fn written_version(package: Package<'_>, minor: u32) -> String {
-    let of_module = package.unit().and_then(|unit| unit.module()).map(|module| module.go.clone());
+    let of_module = package.unit().and_then(|unit| unit.module()).map(|module| module.go);
     let written = of_module.unwrap_or(Some(package.program().toolchain().version())).filter(|it| it.minor() == minor);
     written.map_or_else(|| format!("go1.{minor}"), |version| format!("go{version}"))
 }
