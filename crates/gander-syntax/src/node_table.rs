@@ -146,7 +146,9 @@ impl NodeTable {
             Syntax::Expr(ty) if entry.kind == Kind::FuncType && self[entry.parent].kind == Kind::FuncDecl => {
                 // Its anchor is the bracket of any type parameters, which are its siblings.
                 let params = tree.delimiter(Delimiter::Params(tree[ty].anchor));
-                Span::new(params.map_or(tree[ty].anchor, |params| params.start), span.end)
+                let start = params.map_or(tree[ty].anchor, |params| params.start);
+                // After a syntax error the parameters may be missing, and their place past the end.
+                Span::new(start.min(span.end), span.end)
             }
             _ => span,
         }
