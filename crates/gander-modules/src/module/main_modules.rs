@@ -21,6 +21,9 @@ pub(super) const STRICT_GO: u32 = 21;
 pub(super) struct MainModules {
     /// Empty outside any module.
     pub members: Vec<Member>,
+    /// Places in `members`. A workspace may have thousands, and every import looks for some.
+    by_path: FxHashMap<String, usize>,
+    by_dir: FxHashMap<PathBuf, usize>,
     pub work: Option<ModuleFile>,
     /// The directory of go.work, or else of go.mod.
     pub dir: Option<PathBuf>,
@@ -67,13 +70,27 @@ impl MainModules {
         let required = members.iter().filter(|_| work.is_none()).flat_map(|member| &member.file.require);
         let required = required.map(|line| &line.value).filter(|module| !excluded.contains(module));
         let listed = required.map(|module| (module.path.clone(), module.version.clone())).collect();
-        let mut main = Self { members, work, dir, go, listed, excluded, replacements: Default::default() };
+        let by_path = members.iter().map(|member| member.module.path.clone()).zip(0..).collect();
+        let by_dir = members.iter().map(|member| member.module.dir.clone()).zip(0..).collect();
+        let mut main =
+            Self { members, by_path, by_dir, work, dir, go, listed, excluded, replacements: Default::default() };
         main.replacements = main.gather_replacements()?;
         Ok(main)
     }
 
     pub fn member(&self, path: &str) -> Option<&Member> {
-        self.members.iter().find(|member| member.module.path == path)
+        self.by_path.get(path).map(|&index| &self.members[index])
+    }
+
+    pub fn member_in(&self, dir: &Path) -> Option<&Member> {
+        self.by_dir.get(dir).map(|&index| &self.members[index])
+    }
+
+    /// The members whose path is a prefix of `import_path`, in the order of go.work.
+    pub fn members_above(&self, import_path: &str) -> impl Iterator<Item = &Member> {
+        let mut places: Vec<_> = paths::prefixes(import_path).filter_map(|path| self.by_path.get(path)).collect();
+        places.sort_unstable();
+        places.into_iter().map(|&index| &self.members[index])
     }
 
     /// The main module's go.mod, unless this is a workspace.
@@ -166,7 +183,7 @@ impl Member {
 }
 
 fn read_members(build: &Build, work: &ModuleFile, dir: &Path, go: GoVersion) -> Result<Vec<Member>, Stop> {
-    let mut members: Vec<Member> = Vec::new();
+    let (mut members, mut seen) = (Vec::new(), FxHashSet::default());
     for used in &work.uses {
         let refuse = |message| Err(work.problem_at(used.offset, message).into());
         let (name, dir) = (&used.text, paths::absolute(dir, &*used.text));
@@ -176,7 +193,7 @@ fn read_members(build: &Build, work: &ModuleFile, dir: &Path, go: GoVersion) -> 
             ));
         }
         let member = Member::read(build, &dir)?;
-        if members.iter().any(|other| other.module.path == member.module.path) {
+        if !seen.insert(member.module.path.clone()) {
             return refuse(format!("module {} appears multiple times in workspace", member.module.path));
         }
         if let Some(needed) = member.module.go.filter(|&needed| needed > go && needed.is_at_least(STRICT_GO)) {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::dependency::ModuleSource;
+use super::main_modules::Member;
 use super::vendor::Vendor;
 use super::{Failure, Module, ModuleVersion, Modules};
 use crate::environment::enclosing_module;
@@ -36,7 +37,7 @@ impl Modules<'_> {
         let library = self.build.toolchain.library().filter(|_| paths::looks_standard(path));
         let standard = library.and_then(|library| self.with_go_files(&paths::below(library, path)));
         let mut found = Vec::from_iter(standard.map(|dir| Location { dir, module: None, is_std: true }));
-        for module in self.main_modules() {
+        for Member { module, .. } in self.main.members_above(path) {
             let dir = self.package_dir(path, &module.path, &module.dir, false);
             found.extend(dir.map(|dir| Location { dir, module: Some(module.clone()), is_std: false }));
         }
@@ -194,7 +195,7 @@ impl Modules<'_> {
             return Some((path, None));
         }
         let root = enclosing_module(&self.build.files, dir);
-        let in_main = self.main_modules().find(|module| root == Some(&module.dir)).and_then(within);
+        let in_main = root.and_then(|root| self.main.member_in(root)).and_then(|member| within(&member.module));
         let in_dependency = || {
             // Go looks no further if the directory is below a main module's.
             self.main_modules().all(|module| !dir.starts_with(&module.dir) || self.cache.holds(dir)).then_some(())?;
