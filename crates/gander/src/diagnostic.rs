@@ -8,6 +8,7 @@ use std::sync::Arc;
 use gander_modules::Target;
 use gander_syntax::Span;
 use gander_types::{Code, Explanation};
+use rustc_hash::FxHashSet;
 
 use crate::Fix;
 use crate::analysis::Rule;
@@ -88,6 +89,19 @@ impl Diagnostic {
     pub fn place(&self) -> Option<(Arc<Path>, u32)> {
         self.location.as_ref().map(|location| (location.file.path.clone(), location.span.start))
     }
+}
+
+/// Orders by place, and keeps the first of those that have one identity.
+pub(crate) fn sort_and_dedup(diagnostics: &mut Vec<Diagnostic>) {
+    diagnostics.sort_by_cached_key(Diagnostic::place);
+    // Repeats share a place, so only those of the current place need remembering.
+    let (mut place, mut seen) = (None, FxHashSet::default());
+    diagnostics.retain(|diagnostic| {
+        if place != diagnostic.place() {
+            (place, seen) = (diagnostic.place(), FxHashSet::default());
+        }
+        seen.insert(diagnostic.identity())
+    });
 }
 
 #[derive(Clone, Debug)]

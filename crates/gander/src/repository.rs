@@ -10,9 +10,10 @@ use gander_modules::{Config, Error, Graph, Loads, Request, Variant, load_selecte
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::check::{overall, verdict_of};
+use crate::diagnostic::sort_and_dedup;
 use crate::engine::{Engine, Texts};
 use crate::targets::PerTarget;
-use crate::{Cache, Diagnostic, Options, Verdict};
+use crate::{Cache, Options, Verdict};
 
 enum Loaded {
     Once(Arc<Graph>),
@@ -91,9 +92,8 @@ fn check_several(whole: &mut Verdict, loaded: Vec<(Request, Loaded)>, config: &C
     (whole.packages, whole.remembered) = (users.len(), users.len().saturating_sub(checked));
 
     // A module that another one requires has its errors found from both.
-    let (mut errors, mut warnings) = (FxHashSet::default(), FxHashSet::default());
-    whole.diagnostics.sort_by_cached_key(Diagnostic::place);
-    whole.diagnostics.retain(|diagnostic| errors.insert(diagnostic.identity()));
+    sort_and_dedup(&mut whole.diagnostics);
+    let mut warnings = FxHashSet::default();
     whole.warnings.retain(|warning| warnings.insert(warning.clone()));
 }
 

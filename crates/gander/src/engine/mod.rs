@@ -36,6 +36,7 @@ pub(crate) use texts::{Buffers, Texts};
 pub(crate) use variants::is_test;
 
 use crate::analysis::Finding;
+use crate::diagnostic::sort_and_dedup;
 use crate::{Diagnostic, Options, Severity, Verdict};
 
 pub(crate) struct Engine {
@@ -125,6 +126,7 @@ impl Engine {
                 .warnings
                 .push(format!("Go {version} is newer than this gander, which may not know all of its language"));
         }
+        // A file that is in several variants of a package has its errors found in each.
         sort_and_dedup(&mut verdict.diagnostics);
         Ok((verdict, recorded))
     }
@@ -162,11 +164,4 @@ impl Engine {
     pub fn package_id(&self, id: PackageId) -> gander_types::WorldPackageId {
         self.world.package_for(id.index() as u32)
     }
-}
-
-/// A file that is in several variants of a package has its errors found in each.
-fn sort_and_dedup(diagnostics: &mut Vec<Diagnostic>) {
-    diagnostics.sort_by_cached_key(Diagnostic::place);
-    let mut seen = FxHashSet::default();
-    diagnostics.retain(|error| seen.insert(error.identity()));
 }

@@ -14,7 +14,7 @@ pub(crate) fn add_remedies(file: &ParsedFile, errors: &mut [&mut Diagnostic]) {
         errors.iter().filter(|it| it.code == Code::UnusedImport).filter_map(start).collect();
     for error in errors {
         let span = error.location.as_ref().map(|location| location.span).unwrap_or_default();
-        error.fixes.extend(remedy(error, span, file, &unused_imports));
+        error.fixes = Vec::from_iter(remedy(error, span, file, &unused_imports));
     }
 }
 
