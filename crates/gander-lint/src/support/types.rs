@@ -98,3 +98,16 @@ pub fn can_be_nil(ty: Type<'_>) -> bool {
         None => !ty.is_struct() && !ty.is_array() && !is_tuple(ty),
     }
 }
+
+/// The types that a type literal is made of: `K` and `V` for `map[K]V`. A named type has none.
+pub fn components(ty: Type<'_>) -> Vec<Type<'_>> {
+    match ty.kind() {
+        TypeKind::Array { elem, .. } | TypeKind::Chan { elem, .. } => vec![elem],
+        TypeKind::Slice(elem) | TypeKind::Pointer(elem) => vec![elem],
+        TypeKind::Map { key, elem } => vec![key, elem],
+        TypeKind::Struct(fields) => fields.iter().map(|field| field.object.ty()).collect(),
+        TypeKind::Func(it) => it.params.iter().chain(&it.results).map(|variable| variable.ty()).collect(),
+        TypeKind::Interface { methods, embedded } => methods.iter().map(|method| method.ty()).chain(embedded).collect(),
+        _ => Vec::new(),
+    }
+}

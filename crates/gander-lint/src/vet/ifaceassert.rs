@@ -2,6 +2,8 @@ use gander::analysis::Cx;
 use gander::{Kind, Node, NodeKind, Object, Type, TypeKind};
 use rustc_hash::FxHashSet;
 
+use crate::support::components;
+
 rule! {
     /// A type assertion between two interfaces can never succeed.
     ///
@@ -63,15 +65,7 @@ fn mentions_type_parameter(mut pending: Vec<Type>) -> bool {
             // Only a local type can mention a parameter that is not among its arguments.
             TypeKind::Named { object, args, .. } if object.is_package_level() => pending.extend(args),
             TypeKind::Named { .. } => pending.push(ty.underlying()),
-            TypeKind::Array { elem, .. } | TypeKind::Chan { elem, .. } => pending.push(elem),
-            TypeKind::Slice(elem) | TypeKind::Pointer(elem) => pending.push(elem),
-            TypeKind::Map { key, elem } => pending.extend([key, elem]),
-            TypeKind::Struct(fields) => pending.extend(fields.iter().map(|field| field.object.ty())),
-            TypeKind::Func(it) => pending.extend(it.params.iter().chain(&it.results).map(|variable| variable.ty())),
-            TypeKind::Interface { methods, embedded } => {
-                pending.extend(methods.iter().map(|method| method.ty()).chain(embedded));
-            }
-            _ => {}
+            _ => pending.extend(components(ty)),
         }
     }
     false

@@ -2,7 +2,7 @@ use gander::analysis::Cx;
 use gander::{Call, Type, UnaryOp};
 
 use crate::ssa::{Ssa, flag, site};
-use crate::support::{ensure, unary};
+use crate::support::{ATOMICS_64, ensure, unary};
 
 rule! {
     /// On 32-bit processors a 64-bit atomic operation panics unless its operand lies at a multiple of 8 bytes, and the compiler
@@ -34,21 +34,8 @@ rule! {
     /// }
     /// func (s *Stats) Hit() { s.hits.Add(1) }
     /// ```
-    SA1027, on calls_of(FUNCTIONS, misaligned_atomic)
+    SA1027, on calls_of(ATOMICS_64, misaligned_atomic)
 }
-
-const FUNCTIONS: &[&str] = &[
-    "sync/atomic.AddInt64",
-    "sync/atomic.AddUint64",
-    "sync/atomic.CompareAndSwapInt64",
-    "sync/atomic.CompareAndSwapUint64",
-    "sync/atomic.LoadInt64",
-    "sync/atomic.LoadUint64",
-    "sync/atomic.StoreInt64",
-    "sync/atomic.StoreUint64",
-    "sync/atomic.SwapInt64",
-    "sync/atomic.SwapUint64",
-];
 
 fn misaligned_atomic<'p>(cx: &Cx<'p>, call: Call<'p>) -> Option<()> {
     let pointer = call.argument(0).filter(|it| it.ty().and_then(Type::size) == Some(4))?;

@@ -10,19 +10,19 @@ rule! {
     ///
     /// ```go,flagged
     /// import "sync"
-    /// func start(wg *sync.WaitGroup) {
+    /// func start(workers *sync.WaitGroup) {
     ///     go func() {
-    ///         wg.Add(1)
-    ///         defer wg.Done()
+    ///         workers.Add(1)
+    ///         defer workers.Done()
     ///     }()
     /// }
     /// ```
     /// ```go,mended
     /// import "sync"
-    /// func start(wg *sync.WaitGroup) {
-    ///     wg.Add(1)
+    /// func start(workers *sync.WaitGroup) {
+    ///     workers.Add(1)
     ///     go func() {
-    ///         defer wg.Done()
+    ///         defer workers.Done()
     ///     }()
     /// }
     /// ```

@@ -1,7 +1,7 @@
 use gander::analysis::Cx;
 use gander::{Call, Selection, UnaryOp};
 
-use crate::support::unary;
+use crate::support::{ATOMICS_64, unary};
 
 rule! {
     /// On a 32-bit platform, a 64-bit atomic operation is given a field that is not aligned to 8 bytes.
@@ -26,21 +26,8 @@ rule! {
     /// var stats struct { open bool; hits atomic.Int64 }
     /// func count() { stats.hits.Add(1) }
     /// ```
-    atomicalign, on calls_of(WIDE, misaligned)
+    atomicalign, on calls_of(ATOMICS_64, misaligned)
 }
-
-const WIDE: &[&str] = &[
-    "sync/atomic.AddInt64",
-    "sync/atomic.AddUint64",
-    "sync/atomic.CompareAndSwapInt64",
-    "sync/atomic.CompareAndSwapUint64",
-    "sync/atomic.LoadInt64",
-    "sync/atomic.LoadUint64",
-    "sync/atomic.StoreInt64",
-    "sync/atomic.StoreUint64",
-    "sync/atomic.SwapInt64",
-    "sync/atomic.SwapUint64",
-];
 
 fn misaligned<'p>(cx: &Cx<'p>, call: Call<'p>) -> Option<()> {
     let address = call.args.first()?;

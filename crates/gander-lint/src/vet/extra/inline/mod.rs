@@ -3,7 +3,7 @@ mod calls;
 use gander::analysis::Cx;
 use gander::{Edit, Kind, Node, NodeKind, Object, ObjectKind, Package, Type, TypeKind};
 
-use crate::support::{ensure, is_predeclared, render, selector};
+use crate::support::{components, ensure, is_predeclared, render, selector};
 
 rule! {
     /// Something is used that its author has marked `//go:fix inline`.
@@ -92,15 +92,7 @@ fn type_at<'p>(cx: &Cx<'p>, place: Node<'p>, ty: Type<'p>) -> Option<String> {
                 text = text.replace(&object.full_name(), &name_at(cx, place, object)?);
                 pending.extend(args);
             }
-            TypeKind::Array { elem, .. } | TypeKind::Chan { elem, .. } => pending.push(elem),
-            TypeKind::Slice(elem) | TypeKind::Pointer(elem) => pending.push(elem),
-            TypeKind::Map { key, elem } => pending.extend([key, elem]),
-            TypeKind::Struct(fields) => pending.extend(fields.iter().map(|field| field.object.ty())),
-            TypeKind::Func(it) => pending.extend(it.params.iter().chain(&it.results).map(|variable| variable.ty())),
-            TypeKind::Interface { methods, embedded } => {
-                pending.extend(methods.iter().map(|method| method.ty()).chain(embedded));
-            }
-            _ => {}
+            _ => pending.extend(components(ty)),
         }
     }
     Some(text)
